@@ -1,0 +1,176 @@
+"""A chart as a grid: column bands in the first row, row bands in the first column."""
+
+import csv
+import io
+import re
+
+from app.charts.bands import Band, read_band
+from app.charts.cells import AXES, for_spreadsheet, read_cell
+from app.charts.chart import MOST_READINGS, Address, Chart, Reading
+from app.charts.spelling import mangled, tidy
+from app.errors import Malformed, pointer_to
+from app.sheets import Row, cell_name, read_table
+from app.words import quoted
+
+MOST_FAULTS = 20
+ROLLS = Band(2, 20)
+HOW_TO = (
+    "Type your chart's column bands across the next row and its row bands down the first column. "
+    "Write bands as '5 to 7' or 'up to -4' and dice as 'lowest 1 of 3'. Write none for no effect "
+    "and leave unknown cells empty."
+)
+_SHIFTED = re.compile(r"(.*) shifted ([-+][0-9]{1,2})")
+Heading = tuple[Band, int]
+
+
+def _read_heading(text: str) -> Heading:
+    """A column's band, and the shift of a reading that was remembered with one."""
+    if found := _SHIFTED.fullmatch(tidy(text)):
+        return read_band(found[1]), int(found[2])
+    return read_band(text), 0
+
+
+def _is_heading(text: str) -> bool:
+    try:
+        return len(text) < 40 and bool(_read_heading(text))
+    except Malformed:
+        return bool(mangled(text))
+
+
+def _margin(row: Row) -> int:
+    return next(place for place, cell in enumerate(row.cells) if cell)
+
+
+def _find_header(rows: list[Row]) -> int | None:
+    """The first row of bands; one that has a row band under it is preferred to a title."""
+    banded = [n for n, row in enumerate(rows[:30]) if any(map(_is_heading, row.cells[1:]))]
+    for n in banded:
+        below = rows[n + 1] if n + 1 < len(rows) else None
+        if below and _is_heading(below.cells[_margin(below)]) and _holds_cells(below):
+            return n
+    # A template that is still empty is known by its corner.
+    corners = [f"{row} \\ {column}" for row, column in AXES.values()]
+    empty = [n for n, row in enumerate(rows) if len(row.cells) == 1 and row.cells[0] in corners]
+    return next(iter(banded + empty), None)
+
+
+def _holds_cells(row: Row) -> bool:
+    """False for a row that is all bands: the header itself, under a title with a number in it."""
+    rest = [cell for cell in row.cells[_margin(row) + 1 :] if cell]
+    return not rest or not all(_is_heading(cell) and not mangled(cell) for cell in rest)
+
+
+class _Reader:
+    """Collects every fault, each with its cell, so that one reply can list them."""
+
+    def __init__(self, chart: str) -> None:
+        self.chart = chart
+        self.faults: list[dict[str, str]] = []
+        self.warnings: list[str] = []
+
+    def fault(self, row: int, column: int, detail: str, under: str = "") -> None:
+        where = f"Cell {cell_name(row, column)} (row {row}, column {column + 1}{under})"
+        self.faults.append({"pointer": pointer_to(row, column + 1), "detail": f"{where}: {detail}"})
+        if len(self.faults) >= MOST_FAULTS:
+            self.refuse()
+
+    def refuse(self) -> None:
+        more = f" {len(self.faults) - 1} more under errors." if self.faults[1:] else ""
+        raise Malformed(self.faults[0]["detail"] + more, errors=self.faults)
+
+    def heading(self, text: str, row: int, column: int, seen: dict[int, Heading]) -> Heading | None:
+        try:
+            band, shift = _read_heading(text)
+        except Malformed as error:
+            self.fault(row, column, error.detail)
+            return None
+        for other, other_shift in seen.values():
+            if band.overlaps(other) and (band != other or shift == other_shift):
+                self.fault(row, column, f"the band '{band}' overlaps the band '{other}'.")
+                return None
+        return band, shift
+
+    def row_band(self, row: Row, margin: int, seen: dict[int, Heading]) -> Band | None:
+        label = row.cells[margin]
+        if not row.cells[margin + 1 :] and not _is_heading(label):
+            self.warnings.append(f"Row {row.number} was passed over as a note: {quoted(label)}.")
+            return None
+        heading = self.heading(label, row.number, margin, seen)
+        if heading and heading[1]:
+            self.fault(row.number, margin, "only a column can be shifted.")
+        elif heading and self.chart == "air_to_air" and not heading[0].overlaps(ROLLS):
+            self.fault(row.number, margin, "two dice total 2 to 20. Rolls go down the side.")
+        elif heading:
+            seen[row.number] = heading
+        return heading[0] if heading else None
+
+
+def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]]:
+    """The chart in a grid, and what was passed over."""
+    table = read_table(text, _find_header)
+    if not table:
+        raise Malformed(
+            "No row of column bands was found. Leave the corner empty, put the column bands "
+            "across the first row and the row bands down the first column, and separate cells "
+            "with commas, semicolons or tabs."
+        )
+    header, *body = table
+    margin = min(map(_margin, body or [Row(0, ["corner"])]))
+    reader = _Reader(chart)
+    if margin < len(header.cells) and _is_heading(header.cells[margin]):
+        reader.fault(header.number, margin, "the corner must be empty or a title, not a band.")
+        reader.refuse()
+    columns: dict[int, Heading] = {}
+    for place, label in enumerate(header.cells):
+        heading = place > margin and label and reader.heading(label, header.number, place, columns)
+        if heading:
+            columns[place] = heading
+    rows: dict[int, Heading] = {}
+    readings = []
+    for row in body:
+        band = reader.row_band(row, margin, rows)
+        for place, cell in enumerate(row.cells):
+            if place <= margin or not cell or not band:
+                continue
+            if place in columns:
+                column, shift = columns[place]
+                try:
+                    value = read_cell(chart, cell)
+                    readings.append(Reading(column.sample, band.sample, value, shift, by=by, at=at))
+                except Malformed as error:
+                    reader.fault(row.number, place, error.detail, f", '{band}' by '{column}'")
+            elif not any(header.cells[place : place + 1]):
+                detail = "no column band is above it. Put quotes round a cell that has a comma."
+                reader.fault(row.number, place, detail)
+        if len(readings) > MOST_READINGS:
+            break
+    if reader.faults:
+        reader.refuse()
+    across, down = (tuple(band for band, _ in axis.values()) for axis in (columns, rows))
+    return Chart(across, down, tuple(readings)).checked(), reader.warnings
+
+
+def layout(name: str, chart: Chart) -> list[list[str]]:
+    """The header and rows of a grid that holds all that the chart knows."""
+    known = [address for address in chart.cells if address]
+    columns = sorted({(b, 0) for b in chart.across.bands} | {(a.columns, a.shift) for a in known})
+    rows = sorted({*chart.down.bands} | {address.rows for address in known})
+    if name == "air_to_air" and not (rows or columns):
+        rows = [Band(total, total) for total in range(ROLLS.low, ROLLS.high + 1)]
+    grid = [[" \\ ".join(AXES[name]), *(_heading_text(*heading) for heading in columns)]]
+    for row in rows:
+        cells = (chart.cells.get(Address(band, row, shift)) for band, shift in columns)
+        grid.append([str(row), *(for_spreadsheet(name, c.value) if c else "" for c in cells)])
+    return grid
+
+
+def _heading_text(band: Band, shift: int) -> str:
+    return f"{band} shifted {shift:+}" if shift else str(band)
+
+
+def write_grid(name: str, chart: Chart, title: str | None = None) -> str:
+    grid = layout(name, chart)
+    title = title or (None if grid[0][1:] else HOW_TO)
+    text = io.StringIO()
+    csv.writer(text).writerows([[title], *grid] if title else grid)
+    return text.getvalue()

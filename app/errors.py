@@ -1,0 +1,65 @@
+"""Refusals. Each says what to change, and carries the HTTP status that reports it."""
+
+from typing import Any, ClassVar
+
+
+class Refusal(Exception):
+    status: ClassVar[int] = 422
+
+    def __init__(
+        self, detail: str, *, pointer: str = "", rule: str | None = None, **more: Any
+    ) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.pointer = pointer
+        self.rule = rule
+        self.more = more
+
+
+class Malformed(Refusal, ValueError):
+    """Input that cannot be read. It is a ValueError so that Pydantic validators can raise it."""
+
+
+class Illegal(Refusal):
+    """Input that is well formed but breaks a rule of the game."""
+
+
+class WrongHost(Refusal):
+    status = 400
+
+
+class Unauthorized(Refusal):
+    status = 401
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    status = 404
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+class WrongMediaType(Refusal):
+    status = 415
+
+
+class Busy(Refusal):
+    status = 429
+
+
+class Unavailable(Refusal):
+    status = 503
+
+
+def pointer_to(*path: str | int) -> str:
+    """An RFC 6901 pointer into the request."""
+    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)

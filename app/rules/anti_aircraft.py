@@ -1,0 +1,249 @@
+"""B4 (11.5.9): the guns fire, and the bombers' owner spends their points."""
+
+from collections.abc import Iterator
+from math import comb
+from typing import Any, ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from app.charts.cells import NONE, dice_pool
+from app.errors import Illegal
+from app.rules import surprise
+from app.rules.state import Sortie, Wave
+from app.rules.units import ENEMY, Battle, rounded
+from app.rules.variants import VARIANTS
+from app.steps import Cell, Decision, Roll, Table
+from app.words import ADJECTIVES, PLAYERS, counted, listed
+
+# Points to destroy a land-based bomber; and to abort one, or destroy a carrier plane.
+TEN, FIVE = 10, 5
+LossesAnswer = dict[str, Any]
+
+
+class Points(Decision):
+    """Never asked: sent ahead, it stands in for the chart and the dice."""
+
+    rule: ClassVar[str] = "11.5.9"
+
+    def tell(self, value: int) -> str:
+        points = counted(value, "point")
+        return f"{ADJECTIVES[self.side]} anti-aircraft fire is given as {points}"
+
+
+class Exposed(Struct, frozen=True, cache_hash=True):
+    """A bomber under fire: what each use of the points would do to it."""
+
+    id: str
+    price: int
+    payload: int
+    multiplier: int
+    aborted: Sortie
+    payload_if_aborted: int
+
+
+class Losses(Decision):
+    rule: ClassVar[str] = "11.5.9"
+    points: int
+    bombers: tuple[Exposed, ...]
+
+    @property
+    def to_spend(self) -> int:
+        """B4.2: the points rounded down to fives, unless destroying every bomber takes less."""
+        return min(self.points - self.points % FIVE, sum([b.price for b in self.bombers]))
+
+    def mixes(self) -> Iterator[tuple[int, int, int]]:
+        """Each legal count of land-based destroyed and aborted, and of carrier planes destroyed."""
+        land = sum([bomber.price == TEN for bomber in self.bombers])
+        to_spend = self.to_spend
+        for aborts in (0, 1) if self.points % TEN >= FIVE else (0,):
+            for destroyed in range(land - aborts + 1):
+                carrier_planes = (to_spend - TEN * destroyed) // FIVE - aborts
+                if 0 <= carrier_planes <= len(self.bombers) - land:
+                    yield destroyed, aborts, carrier_planes
+
+    def room(self, destroy: list[str], abort: list[str]) -> tuple[dict[str, int], int]:
+        """B4.3: the factors that each remaining bomber can lose, and how many must be lost."""
+        room = {
+            bomber.id: payload
+            for bomber in self.bombers
+            if bomber.id not in destroy
+            and (payload := bomber.payload_if_aborted if bomber.id in abort else bomber.payload)
+        }
+        return room, min(self.points % FIVE, sum(room.values()))
+
+    def only(self) -> LossesAnswer | None:
+        land = [bomber.id for bomber in self.bombers if bomber.price == TEN]
+        carrier = [bomber.id for bomber in self.bombers if bomber.price == FIVE]
+        (lost, aborts, planes), *other_mixes = self.mixes()
+        ways = comb(len(land), lost) * comb(len(land) - lost, aborts) * comb(len(carrier), planes)
+        if other_mixes or ways > 1:
+            return None
+        destroy, abort = sorted(land[:lost] + carrier[:planes]), land[lost : lost + aborts]
+        room, due = self.room(destroy, abort)
+        if 0 < due < sum(room.values()) and len(room) > 1:
+            return None
+        reduce = {plane: min(due, factors) for plane, factors in room.items() if due}
+        return {"destroy": destroy, "abort": abort, "reduce": reduce}
+
+    def check(self, value: LossesAnswer) -> None:
+        if fault := self._fault(value["destroy"], value["abort"], value["reduce"]):
+            raise Illegal(f"{fault} {self._terms()}")
+
+    def _fault(self, destroy: list[str], abort: list[str], reduce: dict[str, int]) -> str | None:
+        prices = {bomber.id: bomber.price for bomber in self.bombers}
+        if strangers := [plane for plane in (*destroy, *abort, *reduce) if plane not in prices]:
+            return f"{strangers[0]} is not under fire; these are: {listed(prices)}."
+        if set(destroy) & set(abort):
+            return "No bomber is both destroyed and aborted."
+        if any(prices[plane] == FIVE for plane in abort):
+            return "A carrier plane cannot be aborted by the guns."
+        lost = [prices[plane] for plane in destroy]
+        if (lost.count(TEN), len(abort), lost.count(FIVE)) not in self.mixes():
+            spent = sum(lost) + FIVE * len(abort)
+            if spent == self.to_spend:
+                return "At most one bomber is aborted, and only if the points end in 5 to 9."
+            return f"These losses spend {spent} points."
+        room, due = self.room(destroy, abort)
+        for plane, points in reduce.items():
+            if points > room.get(plane, 0):
+                return f"{plane} has {counted(room.get(plane, 0), 'factor')} to lose, not {points}."
+        if sum(reduce.values()) != due:
+            return f"The reductions add up to {sum(reduce.values())}, and must add up to {due}."
+        return None
+
+    def _terms(self) -> str:
+        terms = []
+        if self.to_spend:
+            prices = [f"destroy {bomber.id} for {bomber.price}" for bomber in self.bombers]
+            if any(aborts for _, aborts, _ in self.mixes()):
+                prices.append(f"abort one land-based bomber for {FIVE}")
+            terms.append(f"spend exactly {self.to_spend} on bombers ({', '.join(prices)})")
+        if self.points % FIVE:
+            terms.append(f"take {self.points % FIVE} off the factors of bombers that still attack")
+        return f"Of {counted(self.points, 'anti-aircraft point')}, {' and '.join(terms)}."
+
+    def legal(self) -> dict[str, Any]:
+        may_abort = any(aborts for _, aborts, _ in self.mixes())
+        return {
+            "points": self.points,
+            "spend": self.to_spend,
+            "reduce": self.points % FIVE,
+            "bombers": {
+                bomber.id: {
+                    "destroy": bomber.price,
+                    "abort": FIVE if may_abort and bomber.price == TEN else None,
+                    "factors": bomber.payload,
+                    "factors_if_aborted": bomber.payload_if_aborted,
+                }
+                for bomber in self.bombers
+            },
+        }
+
+    def ask(self) -> str:
+        return f"How do you take the anti-aircraft losses? {self._terms()}"
+
+    def tell(self, value: LossesAnswer) -> str:
+        prices = {bomber.id: bomber.price for bomber in self.bombers}
+        uses = [f"{prices[plane]} to destroy {plane}" for plane in value["destroy"]]
+        uses += [f"{FIVE} to abort {plane}" for plane in value["abort"]]
+        uses += [f"{points} off {plane}" for plane, points in sorted(value["reduce"].items())]
+        points = counted(self.points, "point")
+        return f"{PLAYERS[self.side]} takes the {points}: {listed(uses) if uses else 'no effect'}"
+
+
+def guns(battle: Battle, side: str) -> tuple[int, str]:
+    """B4.1: the anti-air factors that this side's bombers face, and the sum."""
+    ships = battle.force(ENEMY[side]).ships if battle.on_ships else ()
+    sound = sum([ship.anti_air for ship in ships if not ship.damaged])
+    damaged = sum([ship.anti_air for ship in ships if ship.damaged])
+    total = rounded(2 * sound + damaged, 2)
+    return total, f"{sound} + {damaged} damaged / 2 = {total}" if damaged else ""
+
+
+def fire(battle: Battle, side: str, bombers: int, left: int, table: Table) -> tuple[int, int]:
+    """The points scored on this side's bombers, and the surprise points left."""
+    key, enemy = f"strike.{side}.anti_aircraft", ENEMY[side]
+    if table.holds(f"{key}.points"):
+        return table.decide(Points(f"{key}.points", enemy)), left
+    total, arithmetic = guns(battle, side)
+    if not total:
+        table.note("11.5.9", f"The {ADJECTIVES[side]} bombers meet no anti-aircraft fire.")
+        return 0, left
+    shift, left = surprise.buy(battle, f"{key}.shift", "anti_aircraft", enemy, left, table)
+    about = (
+        f"{ADJECTIVES[enemy]} anti-aircraft fire, {counted(total, 'factor')}"
+        f"{f' ({arithmetic})' if arithmetic else ''} against {counted(bombers, 'bomber')}"
+    )
+    cell = Cell(f"{key}.dice", "11.5.9", "anti_aircraft", total, bombers, about, shift, arithmetic)
+    pool = dice_pool(table.look_up(cell) or NONE)
+    if pool is None:
+        return 0, left
+
+    def tell(points: int, _: int) -> str:
+        end = "highest" if pool.highest else "lowest"
+        return f"the {end} {pool.keep} of {pool.count}, {counted(points, 'point')}"
+
+    purpose = f"the {ADJECTIVES[enemy]} guns"
+    return table.roll(Roll(f"{key}.roll", enemy, "11.5.9", pool, purpose, int, tell)), left
+
+
+def exposure(battle: Battle, sortie: Sortie) -> Exposed:
+    exposed: Exposed | None = battle.memo.get(sortie)
+    if exposed is None:
+        variant, plane = VARIANTS[battle.variant], battle.planes[sortie.id]
+        aborted = variant.abort(plane, sortie)
+        exposed = battle.memo[sortie] = Exposed(
+            sortie.id,
+            FIVE if plane.type == "CVP" else TEN,
+            variant.payload(battle, sortie)[0],
+            variant.multiplier(sortie),
+            aborted,
+            variant.payload(battle, aborted)[0] if aborted.status == "cleared" else 0,
+        )
+    return exposed
+
+
+def take_losses(battle: Battle, side: str, wave: Wave, points: int, table: Table) -> Wave:
+    """The bombers after the guns; each that still attacks carries its factors (B5)."""
+    bombers = tuple([exposure(battle, sortie) for sortie in wave])
+    losses: LossesAnswer = {"destroy": (), "abort": (), "reduce": {}}
+    if points:
+        losses = table.decide(Losses(f"strike.{side}.anti_aircraft.losses", side, points, bombers))
+    destroy, abort, reduce = losses["destroy"], losses["abort"], losses["reduce"]
+    after = []
+    for sortie, bomber in zip(wave, bombers, strict=True):
+        payload = bomber.payload
+        if bomber.id in destroy:
+            sortie = replace(sortie, status="destroyed", cause="guns")
+        elif bomber.id in abort:
+            sortie, payload = bomber.aborted, bomber.payload_if_aborted
+            if sortie.status != "aborted":
+                table.note("14.8", _flipped(sortie))
+        if sortie.status == "cleared":
+            factors = (payload - reduce.get(bomber.id, 0)) * bomber.multiplier
+            sortie = replace(sortie, status="attacking", factors=factors)
+        after.append(sortie)
+    if table.explains:
+        for sortie in after:
+            if sortie.status == "attacking":
+                _explain_factors(battle, sortie, reduce.get(sortie.id, 0), table)
+    return tuple(after)
+
+
+def _flipped(sortie: Sortie) -> str:
+    if sortie.status == "destroyed":
+        return f"{sortie.id} takes its second abort from the guns, which destroys a kamikaze."
+    return f"{sortie.id} takes its first abort from the guns: it turns face down and attacks."
+
+
+def _explain_factors(battle: Battle, sortie: Sortie, reduction: int, table: Table) -> None:
+    variant = VARIANTS[battle.variant]
+    _, text = variant.payload(battle, sortie)
+    if reduction:
+        text += f" - {reduction} anti-aircraft"
+    if (multiplier := variant.multiplier(sortie)) > 1:
+        text = f"{f'({text})' if reduction else text} x {multiplier} kamikaze"
+    kamikaze = sortie.declared or variant.designated(battle.planes[sortie.id])
+    arithmetic = f"{text} = {sortie.factors}"
+    table.note("14.8" if kamikaze else "B5", f"{sortie.id}: {arithmetic}", arithmetic)

@@ -1,0 +1,54 @@
+"""Bounds on the chart cells that a combat could need, whatever the dice and decisions."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from app.rules import factors
+from app.rules.anti_aircraft import guns
+from app.rules.line_up import roles_for
+from app.rules.state import Sortie
+from app.rules.surprise import SHIFT_COST
+from app.rules.units import ENEMY, JAPAN, Aircraft, Battle
+from app.rules.variants import VARIANTS
+
+
+class Reach(NamedTuple):
+    chart: str
+    columns: range
+    rows: range
+    shifts: range = range(1)
+
+
+def reach(battle: Battle) -> Iterator[Reach]:
+    variant = VARIANTS[battle.variant]
+    fighters = any(_able(battle, side, "fighter") for side in battle.sides)
+    for side in battle.sides:
+        own, enemy = battle.force(side), battle.force(ENEMY[side])
+        if fighters and enemy.aircraft and not all(map(variant.bracketed, own.aircraft)):
+            (low, high), (enemy_low, enemy_high) = (_span(battle, s) for s in (side, ENEMY[side]))
+            yield Reach("air_to_air", range(low - enemy_high, high - enemy_low + 1), range(2, 21))
+        bombers = _able(battle, side, "bomber")
+        if not (bombers and battle.on_ships and enemy.ships):
+            continue
+        mine, theirs = own.surprise_points // SHIFT_COST, enemy.surprise_points // SHIFT_COST
+        if total := guns(battle, side)[0]:
+            rows = range(1, len(bombers) + 1)
+            yield Reach("anti_aircraft", range(total, total + 1), rows, range(-mine, theirs + 1))
+        sorties = [Sortie(plane.id, declared=plane.power == JAPAN) for plane in bombers]
+        most = sum(variant.payload(battle, s)[0] * variant.multiplier(s) for s in sorties)
+        ships = range(len(enemy.ships), len(enemy.ships) + 1)
+        columns = range(1, factors.halved(battle, most) + 1)
+        yield Reach("air_to_sea", columns, ships, range(-theirs, mine + 1))
+
+
+def _able(battle: Battle, side: str, role: str) -> list[Aircraft]:
+    return [p for p in battle.force(side).aircraft if role in roles_for(battle, side, p)]
+
+
+def _span(battle: Battle, side: str) -> tuple[int, int]:
+    """The least and the most that the side's air-to-air strength can be."""
+    force = battle.force(side)
+    ratings = [plane.air_to_air for plane in force.aircraft]
+    backups = sorted(plane.air_to_air for plane in _able(battle, side, "fighter"))[:-1]
+    backup = len(backups) if battle.options.backup_fighters == "one" else -(-sum(backups) // 10)
+    return min(ratings), max(ratings) + backup + force.surprise_points // SHIFT_COST

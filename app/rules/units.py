@@ -1,0 +1,124 @@
+"""The facts of a combat that never change: the mission, the options and the printed counters."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import Struct
+
+SIDES = ("axis", "allies")
+ENEMY = {"axis": "allies", "allies": "axis"}
+JAPAN = "japan"
+
+Mission = Literal["naval_air", "port_attack", "ground_strike", "ground_support"]
+
+
+class Aircraft(Struct, frozen=True, omit_defaults=True):
+    id: str
+    type: str
+    name: str | None = None
+    power: str | None = None
+    role: str | None = None
+    air_to_air: int = 0
+    air_to_sea: int = 0
+    tactical: int = 0
+    build_cost: int | None = None
+    bracketed: bool = False
+    deaths_head: str | None = None
+    carrier: str | None = None
+    kamikaze: bool = False
+    face_down: bool = False
+
+
+class Ship(Struct, frozen=True, omit_defaults=True):
+    id: str
+    defense: int
+    name: str | None = None
+    type: str | None = None
+    power: str | None = None
+    anti_air: int = 0
+    damaged: bool = False
+    build_cost: int | None = None
+
+
+class GroundUnit(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str | None = None
+    kamikaze: bool = False
+
+
+class Force(Struct, frozen=True):
+    aircraft: tuple[Aircraft, ...] = ()
+    ships: tuple[Ship, ...] = ()
+    ground_units: tuple[GroundUnit, ...] = ()
+    surprise_points: int = 0
+
+
+class Options(Struct, frozen=True):
+    carrier_planes: bool = True
+    pilots: bool = True
+    backup_fighters: str = "tenth"
+    rain_halves_at_sea: bool | None = None
+
+
+class Battle(Struct, frozen=True, dict=True):
+    variant: str
+    axis: Force
+    allies: Force
+    year: int | None = None
+    mission: Mission = "naval_air"
+    active_side: str = "axis"
+    weather: str = "fine"
+    terrain: str = "clear"
+    land_factors: int | None = None
+    options: Options = Options()
+    apply_hits: bool = True
+    # In a game, the side whose units the opponent listed: that listing is not its line-up.
+    listed_by_opponent: str | None = None
+
+    def force(self, side: str) -> Force:
+        return self.axis if side == "axis" else self.allies
+
+    @cached_property
+    def sides(self) -> tuple[str, str]:
+        """The active side, then the other. Every pair in the state is in this order."""
+        return self.active_side, ENEMY[self.active_side]
+
+    @cached_property
+    def planes(self) -> dict[str, Aircraft]:
+        return {plane.id: plane for plane in self.axis.aircraft + self.allies.aircraft}
+
+    @cached_property
+    def ships(self) -> dict[str, Ship]:
+        return {ship.id: ship for ship in self.axis.ships + self.allies.ships}
+
+    @cached_property
+    def place(self) -> dict[str, int]:
+        """Each aircraft's and ship's position in its side's list."""
+        lists: list[tuple[Aircraft | Ship, ...]] = [self.axis.aircraft, self.allies.aircraft]
+        lists += [self.axis.ships, self.allies.ships]
+        return {unit.id: place for units in lists for place, unit in enumerate(units)}
+
+    @cached_property
+    def on_ships(self) -> bool:
+        return self.mission in ("naval_air", "port_attack")
+
+    @cached_property
+    def surprise_side(self) -> str | None:
+        return next((side for side in SIDES if self.force(side).surprise_points), None)
+
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """Room for what steps derive from these facts alone, since the odds ask many times."""
+        return {}
+
+    def printed(self, plane: Aircraft) -> int:
+        """The counter's factor for this mission."""
+        return plane.air_to_sea if self.on_ships else plane.tactical
+
+    def may_bomb(self, side: str) -> bool:
+        return self.mission == "naval_air" or side == self.active_side
+
+
+def rounded(numerator: int, denominator: int) -> int:
+    """To the nearest whole number, halves upward, in integers so that nothing drifts."""
+    return (2 * numerator + denominator) // (2 * denominator)

@@ -1,0 +1,103 @@
+"""What a step of the rules can ask for: a decision, a roll or a chart cell.
+
+A step is a pure function of an immutable state and the answers that a `Table` gives it. Play,
+verification and the odds are different tables under the same steps. A table may stop a step at any
+question and run it again later, so a step writes no note before its last question.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+T = TypeVar("T", bound=Hashable)
+FACES = 10
+
+
+class Decision(Struct):
+    """A player's choice. Answers are plain JSON values, in their canonical spelling."""
+
+    rule: ClassVar[str]
+    key: str
+    side: str
+
+    def only(self) -> Any:
+        """The one legal answer, or None if there is a choice."""
+        return None
+
+    def unasked(self) -> Any:
+        """What stands when the player says nothing, or None if he must be asked."""
+        return None
+
+    def check(self, value: Any) -> None:
+        """Raise `Illegal`, saying what is legal, unless the answer is."""
+
+    def legal(self) -> dict[str, Any]:
+        return {"choices": [True, False]}
+
+    def ask(self) -> str:
+        raise NotImplementedError
+
+    def tell(self, value: Any) -> str:
+        """The journal's sentence for this answer, without the full stop."""
+        raise NotImplementedError
+
+
+class Pool(Struct, frozen=True):
+    """Roll `count` ten-sided dice and add the lowest or highest `keep` of them."""
+
+    count: int
+    keep: int
+    highest: bool = True
+
+    def kept(self, dice: Sequence[int]) -> Sequence[int]:
+        if self.keep == self.count:
+            return dice
+        return sorted(dice, reverse=self.highest)[: self.keep]
+
+
+ONE_DIE = Pool(1, 1)
+TWO_DICE = Pool(2, 2)
+
+
+class Roll(Struct, Generic[T]):
+    """Dice, and what their total does. The odds merge totals that have the same effect."""
+
+    key: str
+    side: str
+    rule: str
+    pool: Pool
+    purpose: str
+    effect: Callable[[int], T]
+    tell: Callable[[int, T], str]
+    also: tuple[str, ...] = ()
+
+
+class Cell(Struct):
+    """A chart cell. An optional one is never asked: it is None unless known or sent."""
+
+    key: str
+    rule: str
+    chart: str
+    column: int
+    row: int | None
+    about: str
+    shift: int = 0
+    arithmetic: str = ""
+    optional: bool = False
+
+
+class Table(Protocol):
+    # False where nobody reads the notes, so that a step may skip wording them.
+    explains: bool
+
+    def holds(self, key: str) -> bool:
+        """Whether an answer has been given for this key."""
+
+    def decide(self, decision: Decision) -> Any: ...
+
+    def roll(self, roll: Roll[T]) -> T: ...
+
+    def look_up(self, cell: Cell) -> str | None: ...
+
+    def note(self, rule: str, text: str, arithmetic: str = "") -> None: ...

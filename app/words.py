@@ -1,0 +1,31 @@
+"""Small helpers for the sentences of the journal and of refusals."""
+
+import json
+from collections.abc import Iterable
+
+SIDE_NAMES = {"axis": "Axis", "allies": "Allies"}
+PLAYERS = {"axis": "The Axis player", "allies": "The Allied player"}
+ADJECTIVES = {"axis": "Axis", "allies": "Allied"}
+
+
+def listed(items: Iterable[object], joint: str = "and") -> str:
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return words[0] if words else "none"
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(text: str) -> str:
+    """A caller's text inside a message: short, and safe to encode and print."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def spelt(value: object) -> str:
+    """An answer's value inside a sentence."""
+    return (
+        value if isinstance(value, str) else json.dumps(value, sort_keys=True, ensure_ascii=False)
+    )
