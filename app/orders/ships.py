@@ -1,0 +1,37 @@
+"""Target priorities among ships."""
+
+from collections.abc import Callable
+
+from app.rules.units import Battle, Ship
+
+CARRIER_TYPES = ("CV", "CVL", "CVE")
+Rank = tuple[int, ...]
+
+
+def ranking(battle: Battle, owner: str, order: str | list[str], own: bool) -> dict[str, Rank]:
+    """The ships that the order covers; the lowest rank is picked first."""
+    force = battle.force(owner)
+    decks = {plane.carrier for plane in force.aircraft}
+
+    def value(ship: Ship) -> Rank:
+        return ship.id in decks or ship.type in CARRIER_TYPES, ship.build_cost or 0, ship.anti_air
+
+    def dearest(ship: Ship) -> Rank:
+        return tuple([-part for part in value(ship)])
+
+    # A high defense number is a weak ship.
+    words: dict[str, Callable[[Ship], Rank]] = {
+        "most_valuable": lambda ship: (*dearest(ship), -ship.defense),
+        "least_valuable": lambda ship: (*value(ship), ship.defense),
+        "weakest": lambda ship: (-ship.defense, *dearest(ship)),
+        "toughest": lambda ship: (ship.defense, *value(ship)),
+    }
+    usual = words["least_valuable" if own else "most_valuable"]
+    ranks: dict[str, Rank] = {}
+    for place, item in enumerate([order] if isinstance(order, str) else order):
+        for ship in force.ships:
+            if ship.id not in ranks and (
+                item in words or item == ship.id or item.upper() == ship.type
+            ):
+                ranks[ship.id] = (place, *words.get(item, usual)(ship))
+    return ranks

@@ -1,0 +1,37 @@
+"""Dice that anyone can recompute once the seed is revealed. docs/verifying.md has the bytes."""
+
+import hashlib
+import hmac
+import secrets
+from itertools import count
+
+from app.steps import FACES
+
+# Bytes from here up are passed over, so that each face has the same 25 values.
+UNBIASED = 256 - 256 % FACES
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def seed_from(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def commitment_to(seed: str) -> str:
+    return hashlib.sha256(bytes.fromhex(seed)).hexdigest()
+
+
+def derive(seed: str, nonces: tuple[str, str], key: str, how_many: int) -> list[int]:
+    """The dice of one question. Asking for more gives the same ones first."""
+    dice: list[int] = []
+    blocks = count()
+    while len(dice) < how_many:
+        message = f"wif-kamikaze/1\n{nonces[0]}\n{nonces[1]}\n{key}\n{next(blocks)}"
+        for byte in hmac.digest(bytes.fromhex(seed), message.encode(), "sha256"):
+            if byte < UNBIASED:
+                dice.append(byte % FACES + 1)
+                if len(dice) == how_many:
+                    break
+    return dice
