@@ -1,0 +1,111 @@
+"""What the guns leave of each set of cleared bombers. It depends on nothing else."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from app.odds.flow import MOST_VALUES, Floats, sums
+from app.odds.tables import Branching, TooBig
+from app.rules import anti_aircraft, factors
+from app.rules.state import Sortie, Wave
+from app.rules.units import Battle
+from app.rules.variants import VARIANTS
+
+
+class Load(NamedTuple):
+    """All that the attack needs to know of the bombers."""
+
+    factors: int | None
+    # Surprise points left after the guns.
+    left: int
+    # Only for a ground strike, where each bomber rolls by itself.
+    attackers: tuple[int, ...] = ()
+
+
+class Fired(NamedTuple):
+    """One set of bombers under fire. The last two lists name each bomber of each outcome."""
+
+    left: int
+    chances: list[float]
+    loads: list[int]
+    sizes: list[int]
+    sorties: list[int]
+
+
+class Guns:
+    def __init__(self, battle: Battle, side: str, table: Branching) -> None:
+        self.battle, self.side, self.table = battle, side, table
+        self.loads: dict[Load, int] = {}
+        self.sorties: dict[Sortie, int] = _Numbering()
+        self.example: dict[Load, Wave] = {}
+        self._points: dict[tuple[int, int], dict[tuple[int, int], float]] = {}
+        self._fired: dict[tuple[Wave, int], Fired] = {}
+
+    def fire_on(self, wave: Wave, left: int) -> Fired:
+        battle, side, table = self.battle, self.side, self.table
+        strikes = bool(wave) and factors.has_target(battle, side)
+        if strikes:
+            wave = VARIANTS[battle.variant].declare(battle, side, wave, table)
+        if (wave, left) not in self._fired:
+            table.check_time()
+            self._fired[wave, left] = self._fire(wave, left, strikes)
+        return self._fired[wave, left]
+
+    def _fire(self, wave: Wave, left: int, strikes: bool) -> Fired:
+        battle, side, table = self.battle, self.side, self.table
+        outcomes = [] if strikes else [(1.0, Load(None, left), wave)]
+        if strikes and (len(wave), left) not in self._points:
+            rolled = table.outcomes(anti_aircraft.fire, battle, side, len(wave), left)
+            self._points[len(wave), left] = dict(sorted(rolled.items()))
+        one_by_one = battle.mission == "ground_strike"
+        for (points, after), chance in self._points[len(wave), left].items() if strikes else ():
+            hit = anti_aircraft.take_losses(battle, side, wave, points, table)
+            each = tuple([s.factors for s in hit if s.status == "attacking"]) if one_by_one else ()
+            outcomes.append(
+                (chance, Load(factors.total(battle, side, hit, table), after, each), hit)
+            )
+        fired = Fired(outcomes[0][1].left if outcomes else left, [], [], [], [])
+        for chance, load, hit in outcomes:
+            if load not in self.loads:
+                self.loads[load], self.example[load] = len(self.loads), hit
+            fired.chances.append(chance)
+            fired.loads.append(self.loads[load])
+            fired.sizes.append(len(hit))
+            fired.sorties.extend(map(self.sorties.__getitem__, hit))
+        return fired
+
+
+class _Numbering(dict[Sortie, int]):
+    def __missing__(self, key: Sortie) -> int:
+        return self.setdefault(key, len(self))
+
+
+class Outcomes:
+    """Every outcome of the guns, for each of a side's cases, as arrays."""
+
+    def __init__(self, guns: Guns, cases: list[Fired]) -> None:
+        self.guns = guns
+        self.case = np.repeat(np.arange(len(cases)), [len(fired.chances) for fired in cases])
+        self.chance = np.array([p for fired in cases for p in fired.chances], float)
+        every = np.array([load for fired in cases for load in fired.loads], np.int64)
+        used, self.load = np.unique(every, return_inverse=True)
+        known = list(guns.loads)
+        self.loads = [known[load] for load in used.tolist()]
+        if len(cases) * len(used) > MOST_VALUES:
+            raise TooBig
+        # The chance of each load in each case.
+        self.matrix = np.zeros((len(cases), len(used)))
+        np.add.at(self.matrix, (self.case, self.load), self.chance)
+        self._sizes = np.array([size for fired in cases for size in fired.sizes], np.int64)
+        self._sorties = np.array([s for fired in cases for s in fired.sorties], np.int64)
+
+    def bombers(self, weights: list[Floats]) -> dict[Sortie, Floats]:
+        """Each way for a bomber to end, weighted by each of these per-outcome columns."""
+        known = list(self.guns.sorties)
+        totals = np.array(
+            [
+                sums(self._sorties, (w * self.chance).repeat(self._sizes), len(known))
+                for w in weights
+            ]
+        )
+        return dict(zip(known, totals.T, strict=True))
