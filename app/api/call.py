@@ -1,0 +1,109 @@
+"""What every endpoint shares: its caller, its parsed body, and its way of answering."""
+
+import hashlib
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from msgspec import json
+
+from app.documents import read_json
+from app.errors import Unauthorized, WrongMediaType
+from app.odds.worker import OddsWorker
+from app.service.access import Caller, identify
+from app.service.attempts import Attempt
+from app.store.database import Database
+
+JSON = "application/json"
+# Marks an operation that needs no credential.
+OPEN: dict[str, Any] = {"security": []}
+# Answers can be secret, so no shared cache keeps them, and a client asks before reusing one.
+PRIVATE = {"Cache-Control": "private, no-cache", "X-Content-Type-Options": "nosniff"}
+
+
+@dataclass
+class Services:
+    database: Database
+    odds: OddsWorker
+    api_key: str | None
+
+
+class Call(Request):
+    caller = Caller()
+    document: Any = None
+
+    @property
+    def services(self) -> Services:
+        services: Services = self.scope["app"].state.services
+        return services
+
+    @property
+    def database(self) -> Database:
+        return self.services.database
+
+    @property
+    def attempt(self) -> Attempt:
+        key = self.headers.get("idempotency-key")
+        return Attempt(key, self.caller.credential, self.scope["path"], self.document)
+
+    def identify(self, credential: str | None) -> Caller:
+        return self.database.read(identify, self.services.api_key, credential)
+
+    async def json(self) -> Any:
+        return self.document
+
+    def reply(self, body: Any, status: int = 200, media_type: str = JSON, at: str = "") -> Response:
+        """`at` is the Location of what was made. A GET gets an ETag, and a 304 if it matches."""
+        content = body.encode() if isinstance(body, str) else body
+        content = content if isinstance(content, bytes) else json.encode(content)
+        headers = PRIVATE | ({"Location": at} if at else {})
+        if self.scope["method"] in ("GET", "HEAD"):
+            tag = headers["ETag"] = f'"{hashlib.sha256(content).hexdigest()[:24]}"'
+            if tag in self.headers.get("if-none-match", ""):
+                return Response(None, 304, headers)
+        return Response(content, status, headers, media_type)
+
+
+def _bearer(call: Call) -> str | None:
+    if (header := call.headers.get("authorization")) is None:
+        return None
+    scheme, _, credential = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthorized("Send the credential as 'Authorization: Bearer TOKEN'.")
+    return credential.strip()
+
+
+class CallRoute(APIRoute):
+    """Does once, for all endpoints, what dependencies would do at several times the cost."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        guarded = (self.openapi_extra or {}).get("security") != []
+
+        async def run(request: Request) -> Response:
+            call = Call(request.scope, request.receive)
+            if guarded:
+                call.caller = call.identify(_bearer(call))
+            if self.body_field and (body := await call.body()):
+                # Taking a form as JSON would let any web page post to a local server.
+                media_type = call.headers.get("content-type", "").partition(";")[0].strip().lower()
+                if media_type not in (JSON, "application/merge-patch+json"):
+                    raise WrongMediaType(
+                        f"Send the header 'Content-Type: {JSON}' with a JSON body."
+                    )
+                call.document = read_json(body)
+            return await handle(call)
+
+        return run
+
+
+def router(tag: str) -> APIRouter:
+    return APIRouter(
+        tags=[tag], route_class=CallRoute, generate_unique_id_function=lambda route: route.name
+    )
+
+
+def text_reply(*media_types: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {kind: {"schema": {"type": "string"}} for kind in media_types}}}

@@ -1,0 +1,67 @@
+"""The OpenAPI document: what the routes do not say for themselves."""
+
+from typing import Any
+
+from fastapi import Body, FastAPI
+from fastapi.openapi.models import Example
+
+from app.api.problems import PROBLEM_JSON
+from app.documents import example
+from app.schemas.replies import Problem
+
+ABOUT = """An unofficial referee for World in Flames combat with kamikazes (rule 14.8, original or
+replacement). It never guesses a chart cell: what it does not know, it asks.
+
+Where the server has an API key, or the thing belongs to a game, send the key or your seat's token
+as a Bearer token."""
+ERRORS = {
+    "400": "The Host header is not this machine's.",
+    "401": "The API key or a seat's token is needed.",
+    "403": "This caller may not do that.",
+    "404": "There is no such thing.",
+    "409": "It conflicts with what has already happened.",
+    "413": "The body is too large.",
+    "415": "The body is not sent as JSON.",
+    "422": "The request is malformed, or breaks a rule of the game.",
+    "429": "Too many odds are being computed.",
+    "503": "The database cannot be used just now. Nothing was stored.",
+}
+
+
+def examples(*names: str) -> Any:
+    return Body(openapi_examples={name: Example(value=example(name)) for name in names})
+
+
+def _header(name: str, description: str) -> dict[str, Any]:
+    return {"name": name, "in": "header", "description": description, "schema": {"type": "string"}}
+
+
+def describe(app: FastAPI) -> dict[str, Any]:
+    document = FastAPI.openapi(app)
+    if "security" in document:
+        return document
+    schemas = document["components"]["schemas"]
+    problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
+    schemas |= problem.pop("$defs") | {"Problem": problem}
+    del schemas["HTTPValidationError"], schemas["ValidationError"]
+    document["components"]["securitySchemes"] = {"bearer": {"type": "http", "scheme": "bearer"}}
+    document["security"] = [{"bearer": []}, {}]
+    content = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            computes = "Odds" in operation["tags"]
+            for status, description in ERRORS.items():
+                with_body = status not in ("413", "415") or "requestBody" in operation
+                if with_body and (status != "429" or computes):
+                    operation["responses"][status] = {
+                        "description": description,
+                        "content": content,
+                    }
+            parameters = operation.setdefault("parameters", [])
+            if method == "get":
+                operation["responses"]["304"] = {"description": "Nothing has changed."}
+                parameters.append(_header("If-None-Match", "The ETag of the last answer."))
+            elif method == "post" and not computes and not path.endswith("/coverage"):
+                about = "The same key and body give the first result again, never new dice."
+                parameters.append(_header("Idempotency-Key", about))
+    return document

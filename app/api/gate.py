@@ -1,0 +1,50 @@
+"""What every request must pass before it is routed."""
+
+from ipaddress import ip_address
+
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app.api.problems import TOO_LARGE, refused
+from app.documents import MOST_BYTES
+from app.errors import Forbidden, Refusal, TooLarge, WrongHost
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+class Gate:
+    """`hosts` names what is allowed besides loopback. It is None off loopback: the key guards."""
+
+    def __init__(self, app: ASGIApp, hosts: frozenset[str] | None) -> None:
+        self.app = app
+        self.hosts = None if hosts is None else hosts | {"localhost", "127.0.0.1", "[::1]"}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        fault = self._fault(scope) if scope["type"] == "http" else None
+        await (refused(fault) if fault else self.app)(scope, receive, send)
+
+    def _fault(self, scope: Scope) -> Refusal | None:
+        headers: dict[bytes, bytes] = dict(scope["headers"])
+        host = headers.get(b"host", b"").decode("latin-1").lower()
+        name = host if host.endswith("]") else host.rsplit(":", 1)[0]
+        # A web page can point its own name at loopback, but cannot hide that name.
+        if self.hosts is not None and name not in self.hosts and not is_loopback(name):
+            return WrongHost("The Host header must name this machine: localhost or 127.0.0.1.")
+        if scope["method"] not in ("GET", "HEAD", "OPTIONS") and _cross_site(headers, host):
+            return Forbidden("A page of another site cannot send this request.")
+        # FastAPI's own limit also catches a chunked body, but answers this case in plain text.
+        if int(headers.get(b"content-length", 0)) > MOST_BYTES:
+            return TooLarge(TOO_LARGE)
+        return None
+
+
+def _cross_site(headers: dict[bytes, bytes], host: str) -> bool:
+    """Browsers say where a request comes from; other programs say nothing, and need no guard."""
+    if site := headers.get(b"sec-fetch-site"):
+        return site not in (b"same-origin", b"none")
+    origin = headers.get(b"origin")
+    return origin is not None and origin.decode("latin-1").lower().partition("://")[2] != host

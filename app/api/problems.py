@@ -1,0 +1,56 @@
+"""Every error as RFC 9457 problem details."""
+
+import json
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from app.documents import MOST_BYTES
+from app.errors import Refusal
+from app.schemas.base import refusal
+
+PROBLEM_JSON = "application/problem+json"
+TOO_LARGE = f"A request's body has at most {MOST_BYTES:,} bytes."
+DETAILS = {
+    404: "Nothing is served at this path. /docs lists the endpoints.",
+    405: "This path does not take that method. The Allow header names those that it takes.",
+    413: TOO_LARGE,
+}
+
+
+def _problem(status: int, detail: str, headers: Any = None, **more: Any) -> Response:
+    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+    # The standard library escapes a lone surrogate, which a refused key may hold.
+    return Response(json.dumps(body | {"detail": detail} | more), status, headers, PROBLEM_JSON)
+
+
+def refused(fault: Refusal) -> Response:
+    more = dict(fault.more)
+    if fault.status == 422 or fault.pointer:
+        more.setdefault("errors", [{"pointer": fault.pointer, "detail": fault.detail}])
+    if fault.rule:
+        more["rule"] = fault.rule
+    headers = {
+        401: {"WWW-Authenticate": "Bearer"},
+        429: {"Retry-After": "2"},
+        503: {"Retry-After": "2"},
+    }
+    return _problem(fault.status, fault.detail, headers.get(fault.status), **more)
+
+
+async def answer_error(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        errors = (e | {"loc": e["loc"][e["loc"][0] == "body" :]} for e in error.errors())
+        error = refusal(errors)
+    if isinstance(error, Refusal):
+        return refused(error)
+    if isinstance(error, HTTPException):
+        status = error.status_code
+        return _problem(status, DETAILS.get(status, error.detail), error.headers)
+    return _problem(500, "The service failed, and stored nothing. Its log has the cause.")
+
+
+HANDLED = (Refusal, RequestValidationError, HTTPException, Exception)

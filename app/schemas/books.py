@@ -1,0 +1,116 @@
+"""Chart books."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from app.schemas.answers import BandText
+from app.schemas.base import Name, Reply, Strict
+from app.schemas.replies import CellPlace, Side
+
+Coordinate = Annotated[int, Field(ge=-9999, le=9999)]
+
+
+class BookRequest(Strict):
+    name: Name
+
+
+class CellRequest(Strict):
+    """Names a cell by any column and row value inside it."""
+
+    column: Coordinate
+    row: Coordinate
+    shift: Annotated[int, Field(ge=-49, le=49)] = 0
+    value: Annotated[str, Field(max_length=60)] | None
+    """Null forgets the cell, with the bands that were learnt along with it."""
+    columns: BandText | None = None
+    rows: BandText | None = None
+    by: Name | None = None
+
+
+class KnownCell(Reply):
+    columns: str
+    rows: str
+    shift: int
+    value: str
+    source: str
+    """`grid`, `combat` or `correction`."""
+    by: str
+    at: str
+    combat: str | None
+    was: str | None
+
+
+class ChartCoverage(Reply):
+    columns: list[str]
+    rows: list[str]
+    known: int
+    unknown: int
+    """Empty cells between the known bands."""
+    warnings: list[str]
+    cells: list[KnownCell]
+
+
+class Book(Reply):
+    id: str
+    name: str
+    game: str | None
+    notice: str | None
+    charts: dict[str, ChartCoverage]
+
+
+class BookSummary(Reply):
+    id: str
+    name: str
+
+
+class BookList(Reply):
+    items: list[BookSummary]
+
+
+class Proposal(Reply):
+    id: int
+    by: Side
+    status: str
+    """`pending`, `confirmed`, `rejected` or `replaced`."""
+    chart: str
+    text: str
+    combat: str | None
+    key: str | None
+    grid: str | None
+    """A proposed grid, as CSV."""
+
+
+class BookChange(Reply):
+    chart: str
+    known: int
+    changed: list[str]
+    """Known cells that now say something else, or nothing."""
+    warnings: list[str]
+    proposal: Proposal | None
+    """In a game: nothing changes until the other seat confirms this."""
+
+
+class Coverage(Reply):
+    """The cells that a combat could need, whatever the dice and decisions."""
+
+    notice: str | None
+    known: list[CellPlace]
+    missing: list[CellPlace]
+    cut_short: bool
+
+
+class StaleCell(CellPlace):
+    key: str
+    used: str
+    now: str | None
+
+
+class AffectedCombat(Reply):
+    id: str
+    label: str | None
+    cells: list[StaleCell]
+
+
+class AffectedCombats(Reply):
+    items: list[AffectedCombat]

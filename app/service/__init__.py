@@ -1,0 +1,4 @@
+"""The use cases. The API, the pages and the command line all come here.
+
+Each is a plain function of a session and a caller, run inside one transaction.
+"""

@@ -1,0 +1,48 @@
+"""Idempotency keys: a request that is sent again makes nothing new."""
+
+import hmac
+import secrets
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from app.documents import fingerprint
+from app.errors import Malformed
+from app.store.session import Session
+from app.store.tables import AttemptRow
+
+MOST_KEY_LENGTH = 255
+
+
+class Attempt(NamedTuple):
+    key: str | None = None
+    credential: str = ""
+    path: str = ""
+    body: Any = None
+
+
+def once(session: Session, attempt: Attempt, make: Callable[[], str]) -> str:
+    """The id of what `make` made, now or on an earlier attempt."""
+    return once_with_secret(session, attempt, lambda _: make())[0] if attempt.key else make()
+
+
+def once_with_secret(
+    session: Session, attempt: Attempt, make: Callable[[str], str]
+) -> tuple[str, str]:
+    """Also gives a secret that is the same on each attempt, yet is never stored."""
+    if not attempt.key:
+        secret = secrets.token_hex(32)
+        return make(secret), secret
+    if len(attempt.key) > MOST_KEY_LENGTH:
+        raise Malformed(f"An Idempotency-Key has at most {MOST_KEY_LENGTH} characters.")
+    scope = [attempt.credential, attempt.path, attempt.key]
+    id, body = fingerprint(scope), fingerprint(attempt.body)
+    earlier = session.one(AttemptRow, "body salt made", id=id)
+    if earlier and earlier["body"] != body:
+        raise Malformed("This Idempotency-Key was used with another body. Use a new key.")
+    salt = earlier["salt"] if earlier else secrets.token_hex(16)
+    secret = hmac.digest(salt.encode(), fingerprint([*scope, "secret"]).encode(), "sha256").hex()
+    if earlier:
+        return earlier["made"], secret
+    made = make(secret)
+    session.add(AttemptRow, id=id, body=body, salt=salt, made=made)
+    return made, secret

@@ -1,0 +1,174 @@
+"""Opening, answering and voiding combats."""
+
+from typing import Any
+
+from app.errors import Conflict, Forbidden, NotFound
+from app.referee.dice import new_seed, seed_from
+from app.referee.journal import settled_in
+from app.referee.referee import Sheet
+from app.rules import RULES_VERSION
+from app.rules.keys import parse_key
+from app.rules.sequence import start
+from app.schemas.answers import read_answers
+from app.schemas.orders import Orders
+from app.schemas.requests import CombatRequest
+from app.service import corrections, games, play, records, shelf, stored, views
+from app.service.access import Caller, admit
+from app.service.attempts import Attempt, once
+from app.service.games import Game
+from app.service.posting import read_request
+from app.service.stamps import new_id, now
+from app.service.stored import Combat, Voiding
+from app.store.session import Session
+from app.store.tables import CombatRow
+
+
+def draft(session: Session, caller: Caller, request: CombatRequest, game: Game | None) -> Combat:
+    """The combat that a request describes, before its first step. Nothing is stored."""
+    battle, orders = read_request(request, game, caller.side)
+    book = game.book if game else None
+    if request.charts:
+        book = shelf.named_in_request(session, caller, request.charts).id
+    if (game.dice if game else request.dice) == "ask":
+        source = "entered"
+    else:
+        source = "server" if request.seed is None else "seed"
+    return Combat(
+        id=new_id(),
+        created_at=now(),
+        rules_version=RULES_VERSION,
+        battle=battle,
+        state=start(battle),
+        sheet=Sheet(),
+        dice_source=source,
+        seed=new_seed() if request.seed is None else seed_from(request.seed),
+        orders=orders,
+        label=request.label,
+        nonce=request.nonce,
+        book=book,
+        practice=shelf.book_of(session, book).practice,
+    )
+
+
+def open_combat(
+    session: Session, caller: Caller, request: CombatRequest, attempt: Attempt
+) -> tuple[str, bytes]:
+    """The new combat's id and view."""
+    admit(caller, request.game)
+
+    def make() -> str:
+        game = games.find(session, request.game) if request.game else None
+        combat = draft(session, caller, request, game)
+        if request.commitment and request.commitment != (game and game.commitment):
+            raise Conflict(
+                "That is not the game's commitment; another combat may have been opened since. "
+                "Read the game again, and pick a new nonce."
+            )
+        if game:
+            game.combats += 1
+            combat.game, combat.number, combat.opened_by = game.id, game.combats, caller.side
+            combat.seed = game.draw_seed()
+            games.save(session, game)
+        fresh = play.hold(session, caller, combat, read_answers(request.answers, "/answers"))
+        play.run(session, combat, fresh)
+        stored.save(session, combat, new=True)
+        return combat.id
+
+    id = once(session, attempt, make)
+    return id, views.show(session, caller, id)
+
+
+def answer(session: Session, caller: Caller, id: str, given: play.Given) -> bytes:
+    combat = stored.load(session, caller, id)
+    accepted = combat.accepted
+    fresh = play.hold(session, caller, combat, given)
+    # With no answers at all it is a nudge: the book may have learnt the open cell.
+    if (fresh or not given) and combat.status == "waiting" and not combat.proposed_correction:
+        play.run(session, combat, fresh)
+        stored.save(session, combat)
+        if combat.corrects and not accepted:
+            corrections.conclude(session, caller, combat)
+    return views.show(session, caller, id)
+
+
+def withdraw_answer(session: Session, caller: Caller, id: str, key: str) -> bytes:
+    combat = stored.load(session, caller, id)
+    parse_key(key)
+    if key in settled_in(combat.journal):
+        raise Conflict(f"{key} has been used. To change it, post a correction.")
+    if combat.status != "waiting":
+        raise Conflict(f"The combat is {combat.status}, so its answers stay as they are.")
+    if combat.sheet.held.get(caller.side, {}).pop(key, None) is None:
+        raise NotFound(f"You hold no answer for {key}.")
+    stored.save(session, combat)
+    return views.show(session, caller, id)
+
+
+def orders_of(session: Session, caller: Caller, id: str, side: str) -> dict[str, Any]:
+    combat = stored.load(session, caller, id)
+    _check_own_side(caller, side)
+    return combat.orders.get(side, {})
+
+
+def give_orders(session: Session, caller: Caller, id: str, side: str, orders: Orders) -> bytes:
+    combat = stored.load(session, caller, id)
+    _check_own_side(caller, side)
+    if combat.status != "waiting":
+        raise Conflict(f"The combat is {combat.status}, so it takes no more orders.")
+    play.check_not_frozen(combat)
+    combat.orders[side] = orders.plain()
+    play.run(session, combat, {})
+    stored.save(session, combat)
+    return views.show(session, caller, id)
+
+
+def _check_own_side(caller: Caller, side: str) -> None:
+    if caller.game and side != caller.side:
+        raise Forbidden("A seat sees and gives only its own orders.")
+
+
+def resume_all(session: Session, caller: Caller) -> None:
+    """Runs a game's waiting combats on, after its orders or its book have changed."""
+    for row in session.all(CombatRow, "id", game_id=caller.game, status="waiting"):
+        combat = stored.load(session, caller, row["id"])
+        if not combat.proposed_correction:
+            play.run(session, combat, {})
+            stored.save(session, combat)
+
+
+def void(session: Session, caller: Caller, id: str, reason: str | None, attempt: Attempt) -> bytes:
+    once(session, attempt, lambda: _void(session, caller, id, reason))
+    return views.show(session, caller, id)
+
+
+def _void(session: Session, caller: Caller, id: str, reason: str | None) -> str:
+    combat = stored.load(session, caller, id)
+    if combat.status == "void":
+        return id
+    play.check_not_frozen(combat)
+    if combat.corrected_by:
+        raise Conflict(f"This revision was corrected. Void {combat.corrected_by} instead.")
+    voiding, asked = Voiding(caller.side or None, reason or "None given."), combat.void_request
+    accepted, remark = combat.accepted, ""
+    if combat.game and accepted:
+        if asked is None or asked.by == caller.side:
+            combat.void_request = voiding
+            stored.annotate(session, combat)
+            return id
+        voiding, remark = asked, ", by both seats' agreement"
+    if combat.status == "complete":
+        digest = records.record(session, caller, id)["digest"]
+        remark += f"; as complete, its record's digest was {digest}"
+    play.make_void(combat, voiding, remark)
+    stored.annotate(session, combat)
+    if combat.corrects and not accepted:
+        corrections.conclude(session, caller, combat)
+    return id
+
+
+def keep(session: Session, caller: Caller, id: str) -> bytes:
+    """Refuses, or takes back, a request to void."""
+    combat = stored.load(session, caller, id)
+    combat.void_request = None
+    stored.annotate(session, combat)
+    return views.show(session, caller, id)

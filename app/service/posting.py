@@ -1,0 +1,123 @@
+"""From a combat request to the facts of a battle, and each side's orders."""
+
+from typing import Any
+
+from msgspec import convert
+from msgspec.structs import asdict, replace
+
+from app.errors import Forbidden, Malformed, pointer_to
+from app.rules import muster
+from app.rules.units import ENEMY, JAPAN, SIDES, Aircraft, Battle, Force, GroundUnit, Options, Ship
+from app.schemas import requests
+from app.schemas.requests import MOST_SHIPS, CombatRequest
+from app.service.games import Game
+from app.words import ADJECTIVES
+
+Orders = dict[str, dict[str, Any]]
+
+
+def aircraft_of(plane: requests.Aircraft, side: str) -> Aircraft:
+    fields = {name: value for name, value in vars(plane).items() if value is not None}
+    if side == "axis":
+        fields.setdefault("power", JAPAN)
+    return convert(fields, Aircraft)
+
+
+def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
+    if sum([ship.count or 1 for ship in posted.ships]) > MOST_SHIPS:
+        raise Malformed(f"A side has at most {MOST_SHIPS} ships.", pointer=f"/{side}/ships")
+
+    def claim(id: str, kind: str, place: int) -> str:
+        if id in seen:
+            detail = f"The id {id} is used twice. Ids are unique within a combat."
+            raise Malformed(detail, pointer=pointer_to(side, kind, place, "id"))
+        seen.add(id)
+        return id
+
+    for kind in ("aircraft", "ground_units"):
+        for place, unit in enumerate(getattr(posted, kind)):
+            claim(unit.id, kind, place)
+    ships = []
+    for place, given in enumerate(posted.ships):
+        ship = convert(vars(given), Ship)
+        power = ship.power or (JAPAN if side == "axis" else None)
+        ids = [f"{ship.id}-{n + 1}" for n in range(given.count)] if given.count else [ship.id]
+        ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in ids]
+    return Force(
+        tuple([aircraft_of(plane, side) for plane in posted.aircraft]),
+        tuple(ships),
+        tuple([convert(vars(unit), GroundUnit) for unit in posted.ground_units]),
+        posted.surprise_points,
+    )
+
+
+def _fit_to_game(request: CombatRequest, game: Game, opener: str) -> Options:
+    for name in ("charts", "dice", "seed", "apply_hits"):
+        if getattr(request, name) is not None:
+            detail = f"A game's combat cannot set {name}: the game fixes it. Remove the field."
+            raise Malformed(detail, pointer=f"/{name}")
+    if request.variant not in (None, game.variant):
+        raise Malformed(f"This game plays the {game.variant} rule.", pointer="/variant")
+    agreed = asdict(game.options)
+    for name, value in (
+        request.options.model_dump(exclude_unset=True).items() if request.options else ()
+    ):
+        # An option that the game left open is the opponent's to accept with the forces.
+        if value is not None and agreed[name] not in (None, value):
+            detail = f"This game has {name} set to {str(agreed[name]).lower()}."
+            raise Malformed(detail, pointer=f"/options/{name}")
+        agreed[name] = agreed[name] if value is None else value
+    other = ENEMY[opener]
+    force: requests.Force = getattr(request, other)
+    theirs = [f"/{other}/{name}" for name in ("auto", "orders") if getattr(force, name)]
+    for place, plane in enumerate(force.aircraft):
+        theirs += [f"/{other}/aircraft/{place}/role"] * bool(plane.role)
+        declared = plane.kamikaze and game.variant == "original"
+        theirs += [f"/{other}/aircraft/{place}/kamikaze"] * declared
+    if theirs:
+        detail = f"Only the {ADJECTIVES[other]} seat decides {theirs[0]}. Remove it."
+        raise Forbidden(detail, pointer=theirs[0])
+    return Options(**agreed)
+
+
+def read_request(request: CombatRequest, game: Game | None, opener: str) -> tuple[Battle, Orders]:
+    """`opener` is the side that posts it in a game."""
+    if game:
+        variant, options = game.variant, _fit_to_game(request, game, opener)
+    elif request.variant is None:
+        raise Malformed("Give the variant: original or replacement.", pointer="/variant")
+    else:
+        variant = request.variant
+        options = convert(vars(request.options), Options) if request.options else Options()
+    if variant == "replacement" and request.year is None:
+        raise Malformed("The replacement rule needs the year.", pointer="/year", rule="14.8")
+    if request.mission == "ground_support" and request.land_factors is None:
+        detail = "Ground support needs land_factors, the supported land factors."
+        raise Malformed(detail, pointer="/land_factors")
+    seen: set[str] = set()
+    battle = Battle(
+        variant=variant,
+        axis=_force(request.axis, "axis", seen),
+        allies=_force(request.allies, "allies", seen),
+        year=request.year,
+        mission=request.mission,
+        active_side=request.active_side,
+        weather=request.weather,
+        terrain=request.terrain,
+        land_factors=request.land_factors,
+        options=options,
+        apply_hits=request.apply_hits is not False,
+        listed_by_opponent=ENEMY[opener] if game else None,
+    )
+    muster.check(battle)
+    orders: Orders = {}
+    for side, force in zip(SIDES, (request.axis, request.allies), strict=True):
+        orders[side] = force.orders.plain() if force.orders else {}
+        if force.auto:
+            orders[side]["auto"] = True
+    if variant == "original" and (marked := [p.id for p in battle.axis.aircraft if p.kamikaze]):
+        # Here the mark is an order, and so a secret, rather than a fact about the counter.
+        orders["axis"]["declare"] = marked
+        planes = tuple([replace(plane, kamikaze=False) for plane in battle.axis.aircraft])
+        battle = replace(battle, axis=replace(battle.axis, aircraft=planes))
+    return battle, orders

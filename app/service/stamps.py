@@ -1,0 +1,13 @@
+"""Ids and times."""
+
+import secrets
+import time
+
+
+def new_id() -> str:
+    """It starts with the time, so that new rows go at the end of an index."""
+    return f"{int(time.time()):09x}{secrets.token_hex(6)}"
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

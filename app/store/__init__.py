@@ -1,0 +1,1 @@
+"""SQLite: the tables, the migrations that make them, and durable transactions."""

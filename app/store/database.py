@@ -1,0 +1,159 @@
+"""One writer, whose requests share a commit. Nobody gets an answer before it is on the disk."""
+
+import asyncio
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from filelock import FileLock
+
+from app.errors import Unavailable
+from app.store.session import Session
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Job = tuple[Callable[[Session], Any], "asyncio.Future[Any]"]
+# Seconds to wait for another process's write.
+PATIENCE = 2.0
+MOST_IN_A_COMMIT = 64
+
+
+def writers_lock(path: Path, timeout: float) -> FileLock:
+    """Held round every write, so that a second server or a command on this file is safe.
+
+    SQLite's own lock ends before the checkpoint that follows a commit, and versions before 3.51.3
+    can corrupt the log if another connection writes just then.
+    """
+    return FileLock(f"{path.resolve()}.lock", timeout, mode=0o600, thread_local=False)
+
+
+def _connect(path: Path, timeout: float) -> sqlite3.Connection:
+    # mode=rw: a file that has vanished must not come back empty.
+    uri = f"{path.resolve().as_uri()}?mode=rw"
+    connection = sqlite3.connect(
+        uri, timeout, isolation_level=None, check_same_thread=False, uri=True
+    )
+    connection.row_factory = sqlite3.Row
+    for pragma in (
+        "synchronous = FULL",
+        "fullfsync = ON",
+        "foreign_keys = ON",
+        "temp_store = MEMORY",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+    return connection
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.OperationalError, OSError) as error:
+        cause = "database is locked" if isinstance(error, TimeoutError) else str(error)
+        raise Unavailable(
+            f"The database cannot be used: {cause}. Check that its disk has room, that it can be "
+            "written, and that no other program holds it; then send the request again."
+        ) from error
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = writers_lock(path, PATIENCE)
+        # Reads run on the event loop, and in WAL mode they do not wait for the writer.
+        self._reader = Session(_connect(path, 0.2))
+        self._writer: Session | None = None
+        self._jobs: deque[Job] = deque()
+        self._task: asyncio.Task[None] | None = None
+
+    def read(self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs) -> R:
+        with _reported():
+            return work(self._reader, *a, **k)
+
+    async def read_long(
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
+        """For a read that grows with the data: one snapshot, off the event loop."""
+
+        def run() -> R:
+            with _reported(), closing(_connect(self.path, PATIENCE)) as connection:
+                connection.execute("BEGIN")
+                return work(Session(connection), *a, **k)
+
+        return await asyncio.to_thread(run)
+
+    async def write(
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
+        """Runs `work` alone, all or nothing, and returns once it is durable."""
+        done: asyncio.Future[R] = asyncio.get_running_loop().create_future()
+        self._jobs.append((lambda session: work(session, *a, **k), done))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain())
+        return await done
+
+    async def _drain(self) -> None:
+        while self._jobs:
+            batch: list[Job] = []
+            try:
+                with _reported():
+                    outcomes = await self._transact(batch)
+            except Exception as error:
+                # The queue would only meet the same fault, each after its own wait.
+                batch += self._jobs
+                self._jobs.clear()
+                outcomes = [(None, error)] * len(batch)
+                self._drop_writer()
+            for (_, done), (result, fault) in zip(batch, outcomes, strict=True):
+                if done.cancelled():
+                    continue
+                if fault:
+                    done.set_exception(fault)
+                else:
+                    done.set_result(result)
+
+    async def _transact(self, batch: list[Job]) -> list[tuple[Any, Exception | None]]:
+        # Only the calls that can block leave the event loop; a thread that ran the jobs as well
+        # would fight it for the interpreter at every query.
+        session = await asyncio.to_thread(self._begin)
+        outcomes: list[tuple[Any, Exception | None]] = []
+        while self._jobs and len(batch) < MOST_IN_A_COMMIT:
+            batch.append(self._jobs.popleft())
+            session.connection.execute("SAVEPOINT job")
+            try:
+                outcomes.append((batch[-1][0](session), None))
+            except sqlite3.OperationalError:
+                raise
+            except Exception as fault:
+                session.connection.execute("ROLLBACK TO job")
+                outcomes.append((None, fault))
+            session.connection.execute("RELEASE job")
+        await asyncio.to_thread(self._commit, session)
+        return outcomes
+
+    def _begin(self) -> Session:
+        self._lock.acquire(poll_interval=0.002)
+        self._writer = self._writer or Session(_connect(self.path, PATIENCE))
+        # A plain BEGIN would fail on upgrading its lock, whatever the timeout.
+        self._writer.connection.execute("BEGIN IMMEDIATE")
+        return self._writer
+
+    def _commit(self, session: Session) -> None:
+        session.connection.execute("COMMIT")
+        self._lock.release()
+
+    def _drop_writer(self) -> None:
+        """Closing rolls back, and the next write finds the file as it is by then."""
+        if self._writer:
+            self._writer.connection.close()
+        self._writer = None
+        self._lock.release(force=True)
+
+    async def close(self) -> None:
+        if self._task:
+            await self._task
+        self._drop_writer()
+        self._reader.connection.close()

@@ -1,0 +1,77 @@
+"""The tables. Columns are what queries need; the rest of each thing is a JSON document."""
+
+from sqlalchemy import text
+from sqlmodel import Field, Index, SQLModel
+
+
+class BookRow(SQLModel, table=True):
+    __tablename__ = "books"
+    id: str = Field(primary_key=True)
+    game_id: str | None = None
+    name: str
+    # New with every change, so that a parsed copy is known to be current.
+    stamp: str
+    document: bytes
+
+
+class GameRow(SQLModel, table=True):
+    __tablename__ = "games"
+    id: str = Field(primary_key=True)
+    document: bytes
+
+
+class TokenRow(SQLModel, table=True):
+    __tablename__ = "tokens"
+    # The token's SHA-256.
+    id: str = Field(primary_key=True)
+    game_id: str = Field(foreign_key="games.id", index=True)
+    side: str
+    name: str
+    created_at: str
+
+
+class CombatRow(SQLModel, table=True):
+    __tablename__ = "combats"
+    __table_args__ = (
+        Index("ix_combats_book_id", "book_id", sqlite_where=text("book_id IS NOT NULL")),
+    )
+    seq: int | None = Field(default=None, primary_key=True)
+    id: str = Field(unique=True, index=True)
+    game_id: str | None = Field(default=None, foreign_key="games.id", index=True)
+    book_id: str | None = Field(default=None, foreign_key="books.id")
+    status: str
+    # Small columns come first: SQLite reads through the earlier ones to reach a later one.
+    summary: bytes
+    # The chart cells and kamikazes that it used, for the book and the roster.
+    ledger: bytes
+    # The public answer, serialised once and never recomputed.
+    view: bytes
+    # The state, the seed and each seat's secrets.
+    play: bytes
+
+
+class ProposalRow(SQLModel, table=True):
+    __tablename__ = "proposals"
+    seq: int | None = Field(default=None, primary_key=True)
+    game_id: str = Field(foreign_key="games.id", index=True)
+    number: int | None = None
+    status: str
+    document: bytes
+
+
+class DesignationRow(SQLModel, table=True):
+    __tablename__ = "designations"
+    seq: int | None = Field(default=None, primary_key=True)
+    id: str = Field(unique=True, index=True)
+    game_id: str | None = Field(default=None, foreign_key="games.id", index=True)
+    document: bytes
+
+
+class AttemptRow(SQLModel, table=True):
+    """A request that came with an Idempotency-Key."""
+
+    __tablename__ = "attempts"
+    id: str = Field(primary_key=True)
+    body: str
+    salt: str
+    made: str

@@ -1,0 +1,1 @@
+"""Pages for players. They call the same service as the API."""
