@@ -1,0 +1,10 @@
+"""wif-kamikaze backup"""
+
+from argparse import Namespace
+
+from app.store.files import back_up
+
+
+def backup(options: Namespace) -> None:
+    back_up(options.database, options.file)
+    print(f"Copied {options.database} to {options.file}.")

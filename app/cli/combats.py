@@ -1,0 +1,117 @@
+"""wif-kamikaze resolve, odds and designate"""
+
+import shlex
+import sys
+from argparse import Namespace
+from typing import Any
+
+from app.cli import prompt, tables
+from app.cli.connection import connect, progress, show_json
+from app.cli.files import read_bytes, read_object
+from app.cli.main import QUESTION
+from app.client import Client, ProblemError
+from app.errors import Malformed
+from app.force_sheet import KINDS, read_forces
+from app.rules.units import SIDES
+from app.schemas.replies import Combat
+from app.sheets import text_of
+
+
+def _request(options: Namespace) -> dict[str, Any] | None:
+    """The combat in the file, with the units of any spreadsheets; None for a stored combat."""
+    if options.combat:
+        if options.axis or options.allies or options.charts:
+            raise Malformed("A stored combat's forces and charts are fixed; give only --combat.")
+        return None
+    request = read_object(options.file) | ({"charts": options.charts} if options.charts else {})
+    if not (options.axis or options.allies):
+        return request
+    try:
+        forces = [request.setdefault(side, {}) for side in SIDES]
+        taken = {unit["id"] for force in forces for kind in KINDS for unit in force.get(kind, ())}
+    except (AttributeError, KeyError, TypeError):
+        raise Malformed(
+            f"{options.file}: each side is an object, and each unit has an id."
+        ) from None
+    for force, sheets in zip(forces, (options.axis, options.allies), strict=True):
+        for sheet in sheets:
+            try:
+                units, notes = read_forces(text_of(read_bytes(sheet)), taken)
+            except Malformed as fault:
+                raise Malformed(f"{sheet}: {fault.detail}") from None
+            for kind in KINDS:
+                force[kind] = [*force.get(kind, ()), *units[kind]]
+            for note in notes:
+                print(f"{sheet}: {note}", file=sys.stderr)
+    return request
+
+
+def resolve(options: Namespace) -> int:
+    request = _request(options)
+    pairs = (answer.partition("=") for answer in options.answer)
+    answers = {key: prompt.typed_value(key, text) for key, _, text in pairs}
+    with connect(options) as client:
+        if request is None:
+            combat = client.answer_all(options.combat, answers)
+        else:
+            if answers and isinstance(request.setdefault("answers", {}), dict):
+                request["answers"] |= answers
+            combat = client.open_combat(request)
+        if sys.stdin.isatty() and not options.json:
+            combat = _converse(client, combat)
+        show_json(combat) if options.json else print(client.report(combat.id), end="")
+    if combat.question is None:
+        return 0
+    where = ["--url", options.url] if options.url else ["--database", str(options.database)]
+    again = ["wif-kamikaze", "resolve", *where, "--combat", combat.id]
+    again += ["--answer", f"{combat.question.key}=VALUE"]
+    print(f"\n{prompt.describe(combat.question)}\nGo on with: {shlex.join(again)}", file=sys.stderr)
+    return QUESTION
+
+
+def _converse(client: Client, combat: Combat) -> Combat:
+    """Asks until the combat ends, the other seat must answer, or the player stops."""
+    side, shown = client.game(combat.game).side if combat.game else None, 0
+    while (question := combat.question) and (side is None or question.side in (side, None)):
+        for entry in combat.journal[shown:]:
+            print(f"{entry.n}.", *entry.text.split(), file=sys.stderr)
+        shown = len(combat.journal)
+        try:
+            value, beside = prompt.ask(question, has_book=combat.charts is not None)
+            combat = client.answer(combat.id, question.key, value, **beside)
+        except (Malformed, ProblemError) as fault:
+            print(fault, file=sys.stderr)
+        except (EOFError, KeyboardInterrupt):
+            break
+    return combat
+
+
+def odds(options: Namespace) -> None:
+    request = _request(options)
+    if request is None and options.variants:
+        raise Malformed("A stored combat has its variant. Compare the variants from a file.")
+    with connect(options) as client, progress("Working out the odds"):
+        if options.variants and request is not None:
+            both = client.compare_variants(request)
+            texts = [tables.advice_text(both.original), tables.advice_text(both.replacement)]
+            answer: Any = both
+            text = "\n\n".join([*texts, both.summary])
+        elif options.advice:
+            answer = (
+                client.combat_advice(options.combat) if request is None else client.advice(request)
+            )
+            text = tables.advice_text(answer)
+        else:
+            answer = client.combat_odds(options.combat) if request is None else client.odds(request)
+            text = tables.odds_text(answer)
+    show_json(answer) if options.json else print(text)
+
+
+def designate(options: Namespace) -> None:
+    request = read_object(options.file)
+    with connect(options) as client:
+        designation = client.designate(request)
+    lines = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in designation.journal]
+    show_json(designation) if options.json else print(
+        f"Designation {designation.id}", *lines, sep="\n"
+    )

@@ -1,0 +1,89 @@
+"""A client for a command: of a server, or of the same application run in this process."""
+
+import os
+import sys
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from pydantic import BaseModel
+
+from app.client import Client, ProblemError
+from app.errors import Refusal
+
+
+class _InProcess(httpx.BaseTransport):
+    def __init__(self, transport: httpx.ASGITransport, portal: BlockingPortal) -> None:
+        self.transport, self.portal = transport, portal
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        response = self.portal.call(self.transport.handle_async_request, request)
+        content = self.portal.call(response.aread)
+        return httpx.Response(response.status_code, headers=response.headers, content=content)
+
+
+@contextmanager
+def _local(options: Namespace) -> Iterator[httpx.BaseTransport]:
+    # Not needed against a server, and slow to load.
+    from app.server import create_app, open_services
+
+    services = open_services(options.database)
+    with start_blocking_portal() as portal:
+        try:
+            yield _InProcess(httpx.ASGITransport(create_app(services)), portal)
+        finally:
+            portal.call(services.database.close)
+
+
+@contextmanager
+def connect(options: Namespace) -> Iterator[Client]:
+    token = os.environ.get("WIF_KAMIKAZE_TOKEN", "").strip()
+    try:
+        if options.url:
+            with Client(options.url, token) as client:
+                yield client
+        else:
+            with _local(options) as transport, Client(token=token, transport=transport) as client:
+                yield client
+    except ProblemError as error:
+        if options.json:
+            show_json(error.problem)
+        faults = [f"\n  {e.pointer}: {e.detail}" for e in error.problem.errors or ()]
+        unsaid = [line for line in faults if line.partition(": ")[2] not in str(error)]
+        raise Refusal(str(error) + "".join(unsaid)) from None
+    except (httpx.TransportError, httpx.InvalidURL) as error:
+        raise Refusal(f"Cannot reach {options.url}: {error}") from None
+    except UnicodeEncodeError:
+        raise Refusal("The input holds a lone surrogate, which is not a character.") from None
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+
+
+def show_json(answer: BaseModel) -> None:
+    print(answer.model_dump_json(indent=2, exclude_unset=True))
+
+
+@contextmanager
+def progress(what: str) -> Iterator[None]:
+    """Counts the seconds on standard error, once the work has taken one."""
+    began, done = time.monotonic(), threading.Event()
+    terminal = sys.stderr.isatty()
+
+    def tick() -> None:
+        while not done.wait(1):
+            line = f"{what}... {time.monotonic() - began:.0f} s"
+            print(line, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+
+    thread = threading.Thread(target=tick, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+        if terminal:
+            print(" " * (len(what) + 12), end="\r", file=sys.stderr)

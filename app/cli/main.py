@@ -1,0 +1,113 @@
+"""Arguments. A command's module is loaded only when it runs, so that each starts quickly."""
+
+import argparse
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from app import __version__
+from app.errors import Refusal
+
+REFUSED, QUESTION, INTERRUPTED = 1, 3, 130
+CHARTS = ("air_to_air", "anti_aircraft", "air_to_sea")
+EXIT_CODES = "exit codes: 0 done, 1 refused or not verified, 2 bad usage, 3 a question is open"
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 65536):
+        raise argparse.ArgumentTypeError("a port is a number up to 65535")
+    return int(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    default = os.environ.get("WIF_KAMIKAZE_DATABASE") or user_data_path("wif-kamikaze") / "wif.db"
+    database = argparse.ArgumentParser(add_help=False)
+    database.add_argument(
+        "--database", type=Path, default=default, metavar="FILE", help="default: %(default)s"
+    )
+    service = argparse.ArgumentParser(add_help=False, parents=[database])
+    service.add_argument("--url", help="a server; its key or token comes from WIF_KAMIKAZE_TOKEN")
+    service.add_argument("--json", action="store_true", help="print the API's answer")
+    combat = argparse.ArgumentParser(add_help=False, parents=[service])
+    source = combat.add_mutually_exclusive_group(required=True)
+    source.add_argument("file", nargs="?", help="the combat as JSON, or - for standard input")
+    source.add_argument("--combat", metavar="ID", help="a stored combat instead")
+    for side in ("axis", "allies"):
+        about = "add units from a spreadsheet; may be repeated"
+        combat.add_argument(f"--{side}", action="append", default=[], metavar="CSV", help=about)
+    combat.add_argument("--charts", metavar="BOOK", help="a chart book's id, or practice")
+
+    top = argparse.ArgumentParser(
+        prog="wif-kamikaze",
+        description="An unofficial referee for World in Flames combat with kamikazes.",
+        epilog=EXIT_CODES,
+    )
+    top.add_argument("--version", action="version", version=__version__)
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        under: "argparse._SubParsersAction[argparse.ArgumentParser]",
+        name: str,
+        run: str,
+        about: str,
+        *parents: argparse.ArgumentParser,
+    ) -> argparse.ArgumentParser:
+        made = under.add_parser(name, help=about, description=about, parents=parents)
+        made.set_defaults(run=f"app.cli.{run}")
+        return made
+
+    serve = command(commands, "serve", "serve:serve", "migrate the database and serve", database)
+    serve.add_argument("--host", default="127.0.0.1", help="off loopback, set WIF_KAMIKAZE_API_KEY")
+    serve.add_argument("--port", type=_port, default=8000)
+    resolve = command(commands, "resolve", "combats:resolve", "resolve a combat", combat)
+    resolve.add_argument(
+        "--answer", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
+    )
+    odds = command(commands, "odds", "combats:odds", "work out a combat's odds", combat)
+    kind = odds.add_mutually_exclusive_group()
+    kind.add_argument("--advice", action="store_true", help="rank the choices of kamikazes")
+    kind.add_argument("--variants", action="store_true", help="compare the two variants")
+    designate = command(commands, "designate", "combats:designate", "designate kamikazes", service)
+    designate.add_argument("file", help="the designation as JSON, or - for standard input")
+
+    charts = commands.add_parser("charts", help="keep chart books")
+    actions = charts.add_subparsers(required=True, metavar="ACTION")
+    command(actions, "new", "charts:new", "make an empty book", service).add_argument("name")
+    command(actions, "list", "charts:listing", "list the books", service)
+    load = command(actions, "import", "charts:load", "load a chart from a grid", service)
+    export = command(actions, "export", "charts:export", "print a chart as CSV", service)
+    template = command(actions, "template", "charts:template", "print an empty grid", service)
+    for each in (load, export):
+        each.add_argument("book", help="the book's id")
+    for each in (load, export, template):
+        each.add_argument("chart", choices=CHARTS, type=lambda name: name.lower().replace("-", "_"))
+    load.add_argument("file", help="CSV or pasted text, or - for standard input")
+
+    verify = command(commands, "verify", "verify:verify_file", "check a record, offline")
+    verify.add_argument(
+        "file", help="a combat's record or a game's export, or - for standard input"
+    )
+    verify.add_argument("--digest", help="the digest from the report in your mail")
+    backup = command(
+        commands, "backup", "backup:backup", "copy the database, even in use", database
+    )
+    backup.add_argument("file", type=Path, help="the new copy")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return int(pkgutil.resolve_name(options.run)(options) or 0)
+    except (Refusal, OSError) as fault:
+        print(f"wif-kamikaze: {fault}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,21 @@
+"""wif-kamikaze verify"""
+
+from argparse import Namespace
+
+from app.cli.files import read_object
+from app.cli.main import REFUSED
+from app.service.verify import Mismatch, verify
+
+MOST_BYTES = 200_000_000
+
+
+def verify_file(options: Namespace) -> int:
+    try:
+        findings = verify(read_object(options.file, MOST_BYTES), options.digest)
+    except Mismatch as mismatch:
+        # The message quotes a stranger's file, which must not steer the terminal.
+        text = "".join(c if c.isprintable() else " " for c in str(mismatch))
+        print(f"The record does NOT hold. {text}")
+        return REFUSED
+    print("The record holds.", *findings, sep="\n")
+    return 0

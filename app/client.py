@@ -1,0 +1,195 @@
+"""A typed client for the API. docs/client.md shows it in use."""
+
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from app.schemas import books, games, replies, requests
+from app.schemas.odds import Advice, Comparison, Odds
+from app.schemas.orders import Orders
+from app.schemas.replies import Combat, Problem
+
+M = TypeVar("M", bound=BaseModel)
+# A request's model, or the same thing as plain data.
+Data = Mapping[str, Any]
+RETRIED = (429, 502, 503, 504)
+
+
+class ProblemError(Exception):
+    """The service refused. `problem` holds its RFC 9457 details."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.detail)
+        self.problem = problem
+
+
+def _path(*parts: object) -> str:
+    return "/v1/" + "/".join(quote(str(part), safe="") for part in parts)
+
+
+def _plain(body: BaseModel | Data) -> Any:
+    return body.model_dump(mode="json", exclude_unset=True) if isinstance(body, BaseModel) else body
+
+
+class Client:
+    """Retries are safe: each POST keeps one Idempotency-Key, and every other call can repeat."""
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        token: str | None = None,
+        *,
+        retries: int = 3,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._http = httpx.Client(base_url=url, headers=headers, timeout=60, transport=transport)
+        self._retries = retries
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
+
+    def send(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """Any call of the API. `options` are those of httpx."""
+        request = self._http.build_request(method, path, **options)
+        if method == "POST":
+            request.headers.setdefault("Idempotency-Key", secrets.token_urlsafe(24))
+        for attempt in range(self._retries + 1):
+            time.sleep(0.25 * (2**attempt - 1))
+            try:
+                response = self._http.send(request)
+            except httpx.TransportError:
+                if attempt == self._retries:
+                    raise
+            else:
+                if response.status_code not in RETRIED:
+                    break
+        if response.is_success or response.status_code == 304:
+            return response
+        try:
+            problem = Problem.model_validate_json(response.content)
+        except ValidationError:
+            status, title = response.status_code, response.reason_phrase
+            detail = f"{request.url} answered {status} {title}. Is that the service's address?"
+            problem = Problem(title=title, status=status, detail=detail)
+        raise ProblemError(problem)
+
+    def _get(self, model: type[M], path: str, **query: Any) -> M:
+        return model.model_validate_json(self.send("GET", path, params=query).content)
+
+    def _call(self, model: type[M], method: str, path: str, body: BaseModel | Data) -> M:
+        return model.model_validate_json(self.send(method, path, json=_plain(body)).content)
+
+    def open_combat(self, request: requests.CombatRequest | Data) -> Combat:
+        """In a game it adds a random nonce, unless the request has one."""
+        body = _plain(request)
+        body = {"nonce": secrets.token_hex(16), **body} if body.get("game") else body
+        return self._call(Combat, "POST", _path("combats"), body)
+
+    def combat(self, id: str) -> Combat:
+        return self._get(Combat, _path("combats", id))
+
+    def combats(self) -> Iterator[replies.CombatSummary]:
+        page = self._get(replies.CombatList, _path("combats"))
+        yield from page.items
+        while page.next:
+            page = self._get(replies.CombatList, _path("combats"), cursor=page.next)
+            yield from page.items
+
+    def answer(self, id: str, key: str, value: Any, **beside: Any) -> Combat:
+        """`beside` is what may go beside the value: note, columns, rows, nonce and so on."""
+        if key.startswith("accept."):
+            beside.setdefault("nonce", secrets.token_hex(16))
+        path = _path("combats", id, "answers", key)
+        return self._call(Combat, "PUT", path, {"value": value, **beside})
+
+    def answer_all(self, id: str, answers: Data) -> Combat:
+        return self._call(Combat, "PATCH", _path("combats", id, "answers"), answers)
+
+    def report(self, id: str, since: int = 0, markdown: bool = False) -> str:
+        query = {"since": since, "format": "markdown" if markdown else "text"}
+        return self.send("GET", _path("combats", id, "report"), params=query).text
+
+    def record(self, id: str) -> dict[str, Any]:
+        """As plain data, since its digest covers the exact fields."""
+        record: dict[str, Any] = self.send("GET", _path("combats", id, "record")).json()
+        return record
+
+    def next_round(self, id: str) -> requests.CombatRequest:
+        return self._get(requests.CombatRequest, _path("combats", id, "next-round"))
+
+    def void(self, id: str, reason: str) -> Combat:
+        return self._call(Combat, "POST", _path("combats", id, "void"), {"reason": reason})
+
+    def correct(self, id: str, request: requests.CorrectionRequest | Data) -> Combat:
+        body = {"nonce": secrets.token_hex(16), **_plain(request)}
+        return self._call(Combat, "POST", _path("combats", id, "corrections"), body)
+
+    def odds(self, request: requests.CombatRequest | Data) -> Odds:
+        return self._call(Odds, "POST", _path("odds"), request)
+
+    def combat_odds(self, id: str) -> Odds:
+        return self._get(Odds, _path("combats", id, "odds"))
+
+    def advice(self, request: requests.AdviceRequest | Data) -> Advice:
+        return self._call(Advice, "POST", _path("odds", "advice"), request)
+
+    def combat_advice(self, id: str, weights: requests.Weights | Data | None = None) -> Advice:
+        return self._call(Advice, "POST", _path("combats", id, "advice"), weights or {})
+
+    def compare_variants(self, request: requests.AdviceRequest | Data) -> Comparison:
+        return self._call(Comparison, "POST", _path("odds", "variants"), request)
+
+    def designate(self, request: requests.DesignationRequest | Data) -> replies.Designation:
+        return self._call(replies.Designation, "POST", _path("designations"), request)
+
+    def create_book(self, name: str) -> books.Book:
+        return self._call(books.Book, "POST", _path("chart-books"), {"name": name})
+
+    def list_books(self) -> books.BookList:
+        return self._get(books.BookList, _path("chart-books"))
+
+    def load_chart(self, book: str, chart: str, grid: str | bytes) -> books.BookChange:
+        path, headers = _path("chart-books", book, chart), {"Content-Type": "text/csv"}
+        response = self.send("PUT", path, content=grid, headers=headers)
+        return books.BookChange.model_validate_json(response.content)
+
+    def export_chart(self, book: str, chart: str) -> str:
+        return self.send("GET", _path("chart-books", book, chart)).text
+
+    def chart_template(self, chart: str) -> str:
+        return self.send("GET", _path("chart-templates", chart)).text
+
+    def create_game(self, request: games.GameRequest | Data) -> games.NewGame:
+        return self._call(games.NewGame, "POST", _path("games"), request)
+
+    def claim_seat(self, game: str, invitation: str) -> games.Seat:
+        body = {"invitation": invitation}
+        return self._call(games.Seat, "POST", _path("games", game, "seats"), body)
+
+    def game(self, id: str) -> games.Game:
+        return self._get(games.Game, _path("games", id))
+
+    def give_orders(self, game: str, orders: Orders | Data) -> Orders:
+        return self._call(Orders, "PUT", _path("games", game, "orders"), orders)
+
+    def waiting(self, game: str, etag: str = "") -> tuple[games.Waiting | None, str]:
+        """What waits for me and its ETag; None if nothing has changed since that `etag`."""
+        response = self.send(
+            "GET", _path("games", game, "waiting"), headers={"If-None-Match": etag}
+        )
+        changed = response.status_code != 304
+        waiting = games.Waiting.model_validate_json(response.content) if changed else None
+        return waiting, response.headers["ETag"]
+
+    def judge(self, game: str, proposal: int, confirmed: bool) -> books.Proposal:
+        path = _path("games", game, "proposals", proposal)
+        return self._call(books.Proposal, "PUT", path, {"confirmed": confirmed})
