@@ -58,12 +58,14 @@ def _warnings(name: str, chart: Chart) -> Iterator[str]:
 def _falls(name: str, left: str, right: str) -> bool:
     """Whether more factors do clearly less. D and A alone need not rise with the column."""
     if name == "air_to_sea":
-        before, after = hits_of(left), hits_of(right)
-        return after.count("X") < before.count("X") or _weight(after) < _weight(before) - 1
+        fewer_x = hits_of(right).count("X") < hits_of(left).count("X")
+        return fewer_x or severity(right) < severity(left) - 1
     return name == "anti_aircraft" and _mean(right) < _mean(left) - 0.5
 
 
-def _weight(hits: str) -> int:
+def severity(cell: str) -> int:
+    """A rough measure for putting air-to-sea results in order."""
+    hits = hits_of(cell)
     return 4 * hits.count("X") + 2 * hits.count("D") + hits.count("A")
 
 

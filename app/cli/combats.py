@@ -15,6 +15,7 @@ from app.force_sheet import KINDS, read_forces
 from app.rules.units import SIDES
 from app.schemas.replies import Combat
 from app.sheets import text_of
+from app.typed_answers import typed_value
 
 
 def _request(options: Namespace) -> dict[str, Any] | None:
@@ -49,7 +50,7 @@ def _request(options: Namespace) -> dict[str, Any] | None:
 def resolve(options: Namespace) -> int:
     request = _request(options)
     pairs = (answer.partition("=") for answer in options.answer)
-    answers = {key: prompt.typed_value(key, text) for key, _, text in pairs}
+    answers = {key: typed_value(key, text) for key, _, text in pairs}
     with connect(options) as client:
         if request is None:
             combat = client.answer_all(options.combat, answers)

@@ -9,6 +9,7 @@ from app.referee.referee import Sheet
 from app.rules import RULES_VERSION
 from app.rules.keys import parse_key
 from app.rules.sequence import start
+from app.rules.units import SIDES
 from app.schemas.answers import read_answers
 from app.schemas.orders import Orders
 from app.schemas.requests import CombatRequest
@@ -123,6 +124,8 @@ def give_orders(session: Session, caller: Caller, id: str, side: str, orders: Or
 
 
 def _check_own_side(caller: Caller, side: str) -> None:
+    if side not in SIDES:
+        raise NotFound("The sides are axis and allies.")
     if caller.game and side != caller.side:
         raise Forbidden("A seat sees and gives only its own orders.")
 

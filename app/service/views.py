@@ -64,6 +64,10 @@ def listing(
     }
 
 
+def listing_as_data(session: Session, caller: Caller, before: int | None, limit: int) -> Any:
+    return json.decode(json.encode(listing(session, caller, None, before, limit)))
+
+
 def next_round(session: Session, caller: Caller, id: str) -> View:
     """The survivors, as a request that can be posted as it is."""
     view = as_data(session, caller, id)

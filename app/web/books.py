@@ -1,0 +1,100 @@
+"""The chart book, as a grid to type or paste into."""
+
+import csv
+import io
+
+from fastapi import Response
+from pydantic import TypeAdapter
+
+from app.charts.cells import AXES, CHARTS
+from app.charts.grid import layout
+from app.errors import NotFound, Refusal
+from app.schemas.base import parsed
+from app.schemas.books import BookRequest
+from app.service import books, desk, games, shelf
+from app.web.page import Page, Pages
+
+pages = Pages()
+BOOK = TypeAdapter(BookRequest)
+Grid = list[list[str]]
+ONE = "/charts/{id}/{chart}"
+# Blank columns and rows for new bands; an empty chart gets at least this many of each.
+SPARE, LEAST = 2, 8
+
+
+@pages.post("/play/charts")
+async def new_book(page: Page) -> Response:
+    request = parsed(BOOK, {"name": page.fields.get("name", "")})
+    book = await page.database.write(books.create, page.caller, request, page.attempt)
+    return page.go_to(f"/play/charts/{book['id']}/{CHARTS[0]}")
+
+
+@pages.get("/games/{game}/charts")
+async def game_book(page: Page) -> Response:
+    book = page.database.read(games.show, page.caller, page.game or "")["charts"]
+    return page.go_to(f"{page.base}/charts/{book}/{CHARTS[0]}")
+
+
+def _known(chart: str) -> str:
+    if chart not in CHARTS:
+        raise NotFound(f"The charts are {', '.join(CHARTS)}.")
+    return chart
+
+
+def _show(
+    page: Page, id: str, chart: str, fault: Refusal | None = None, change: object = None
+) -> Response:
+    read = page.database.read
+    book = read(shelf.take_down, page.caller, id).book
+    grid = _typed(page) if fault else []
+    if not grid:
+        grid = layout(chart, book.chart(chart))
+        if not book.practice:
+            width, height = (max(n + SPARE, LEAST) for n in (len(grid[0]), len(grid)))
+            grid += [[] for _ in range(height - len(grid))]
+            grid = [row + [""] * (width - len(row)) for row in grid]
+    proposals = read(desk.list_proposals, page.caller, page.game)["items"] if page.game else []
+    return page.render(
+        "book",
+        fault,
+        book=read(books.show, page.caller, id),
+        chart=chart,
+        axes=AXES[chart],
+        grid=grid,
+        change=change,
+        pending=[p for p in proposals if p["status"] == "pending" and p["chart"] == chart],
+    )
+
+
+def _typed(page: Page) -> Grid:
+    """The grid's fields are named by row and column from 1, as its faults are."""
+    grid: Grid = []
+    while f"/{len(grid) + 1}/1" in page.fields:
+        grid.append([])
+        while (name := f"/{len(grid)}/{len(grid[-1]) + 1}") in page.fields:
+            grid[-1].append(page.fields[name])
+    return grid
+
+
+@pages.anywhere("GET", ONE)
+async def show(page: Page, id: str, chart: str) -> Response:
+    return _show(page, id, _known(chart))
+
+
+@pages.anywhere("POST", ONE)
+async def load(page: Page, id: str, chart: str) -> Response:
+    typed = io.StringIO()
+    csv.writer(typed, delimiter="\t").writerows(_typed(page))
+    text = page.fields.get("paste") or typed.getvalue()
+    try:
+        change = await page.database.write(books.load_grid, page.caller, id, _known(chart), text)
+    except Refusal as fault:
+        return _show(page, id, _known(chart), fault)
+    page.fields = {}
+    return _show(page, id, chart, change=change)
+
+
+@pages.anywhere("GET", ONE + "/csv")
+async def export(page: Page, id: str, chart: str) -> Response:
+    text = page.database.read(books.export, page.caller, id, _known(chart))
+    return page.download(text, f"{chart}.csv", "text/csv")

@@ -1,0 +1,105 @@
+"""The front page, and the ways into a game."""
+
+from contextlib import suppress
+
+from fastapi import Response
+from pydantic import TypeAdapter
+
+from app.api.call import OPEN
+from app.errors import Forbidden, Refusal, Unauthorized
+from app.schemas.base import parsed
+from app.schemas.games import GameRequest, SeatRequest
+from app.service import books, desk, games
+from app.service.access import admit
+from app.web.page import KEY_COOKIE, SEAT_COOKIE, Page, Pages
+
+pages = Pages()
+GAME, SEAT = TypeAdapter(GameRequest), TypeAdapter(SeatRequest)
+
+
+def _home(page: Page, fault: Refusal | None = None) -> Response:
+    mine = []
+    for cookie in page.cookies:
+        if cookie.startswith(SEAT_COOKIE):
+            with suppress(Unauthorized, Forbidden):
+                id = cookie.removeprefix(SEAT_COOKIE)
+                seat = page.visitor(id)
+                tasks = page.database.read(desk.waiting, seat, id)["items"]
+                mine.append(page.database.read(games.show, seat, id) | {"tasks": len(tasks)})
+    try:
+        shelf = page.database.read(books.listing, page.visitor(None))["items"]
+    except Unauthorized:
+        if not mine:
+            raise
+        shelf = None
+    return page.render("home", fault, games=mine, books=shelf)
+
+
+@pages.get("/", openapi_extra=OPEN)
+async def home(page: Page) -> Response:
+    return _home(page)
+
+
+@pages.post("/key", openapi_extra=OPEN)
+async def enter_key(page: Page) -> Response:
+    key = page.fields.get("key", "").strip()
+    admit(page.identify(key), None)
+    return page.go_to("/", (KEY_COOKIE, key))
+
+
+@pages.post("/games")
+async def start_game(page: Page) -> Response:
+    form = page.fields
+    request = {name: form[name] for name in ("name", "variant", "side", "dice") if form.get(name)}
+    options = {name: name in form for name in ("carrier_planes", "pilots")}
+    try:
+        more = {
+            "options": options | {"backup_fighters": form.get("backup_fighters", "tenth")},
+            "charts": form.get("charts") or None,
+        }
+        game = await page.database.write(
+            games.create, page.caller, parsed(GAME, request | more), page.attempt
+        )
+    except Refusal as fault:
+        return _home(page, fault)
+    return page.go_to(f"/games/{game['id']}", (SEAT_COOKIE + game["id"], game["token"]))
+
+
+# The secret of both links follows a #, so it reaches no log and no referrer. Opening one only
+# shows a button, since mail scanners open links.
+@pages.get("/games/{game}/join", openapi_extra=OPEN)
+async def invitation(page: Page) -> Response:
+    with suppress(Unauthorized):
+        page.caller = page.visitor(page.game)
+        return page.go_to(f"{page.base}#")
+    return page.render("join")
+
+
+@pages.post("/games/{game}/join", openapi_extra=OPEN)
+async def take_seat(page: Page) -> Response:
+    try:
+        request = parsed(SEAT, {"invitation": _secret(page)})
+        seat = await page.database.write(games.claim_seat, page.game or "", request, page.attempt)
+    except Refusal as fault:
+        return page.render("join", fault)
+    return page.go_to(f"/games/{seat['game']}#", (SEAT_COOKIE + seat["game"], seat["token"]))
+
+
+@pages.get("/games/{game}/seat", openapi_extra=OPEN)
+async def private_link(page: Page) -> Response:
+    return page.render("seat")
+
+
+@pages.post("/games/{game}/seat", openapi_extra=OPEN)
+async def sign_in(page: Page) -> Response:
+    try:
+        seat = page.identify(_secret(page))
+        admit(seat, page.game)
+    except Refusal as fault:
+        return page.render("seat", fault)
+    return page.go_to(f"/games/{seat.game}#", (f"{SEAT_COOKIE}{seat.game}", seat.credential))
+
+
+def _secret(page: Page) -> str:
+    """The code, or a whole link that ends in it."""
+    return page.fields.get("secret", "").rpartition("#")[2].strip()

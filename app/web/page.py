@@ -1,0 +1,141 @@
+"""What every page shares: who is looking, the posted form, templates and error pages."""
+
+import secrets
+from collections.abc import Callable, Coroutine
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.routing import APIRoute
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from app.api.call import JSON, PRIVATE, Call
+from app.documents import MOST_FIELDS
+from app.errors import Malformed, Refusal, Unauthorized
+from app.service.access import Caller, admit
+from app.service.attempts import Attempt
+from app.words import ADJECTIVES, PLAYERS, SIDE_NAMES, counted
+
+Form = dict[str, str]
+Handler = Callable[..., Coroutine[Any, Any, Response]]
+# Pages of a game hang under its path, and those of no game under /play.
+BASES = ("/games/{game}", "/play")
+KEY_COOKIE, SEAT_COOKIE = "wif_key", "wif_seat_"
+# The longest that browsers keep a cookie.
+COOKIE_SECONDS = 400 * 24 * 3600
+HEADERS = PRIVATE | {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; form-action 'self'; "
+    "frame-ancestors 'none'; base-uri 'none'",
+    # no-referrer would blank the Origin header that the cross-site guard falls back on.
+    "Referrer-Policy": "same-origin",
+}
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("app.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "SIDE_NAMES": SIDE_NAMES,
+        "PLAYERS": PLAYERS,
+        "ADJECTIVES": ADJECTIVES,
+        "counted": counted,
+        "fresh_key": lambda: secrets.token_hex(24),
+    }
+    environment.filters["words"] = lambda name: str(name).replace("_", " ")
+    return environment
+
+
+class Page(Call):
+    fields: Form = {}
+
+    @property
+    def game(self) -> str | None:
+        return self.path_params.get("game")
+
+    @property
+    def base(self) -> str:
+        return f"/games/{self.caller.game}" if self.caller.game else "/play"
+
+    @property
+    def attempt(self) -> Attempt:
+        """Each form carries its own key, so that a double tap makes one thing."""
+        return Attempt(self.fields.get("once"), self.caller.credential, self.scope["path"])
+
+    def visitor(self, game: str | None) -> Caller:
+        if game and SEAT_COOKIE + game not in self.cookies:
+            raise Unauthorized("This browser holds no seat in this game.")
+        key = self.cookies.get(KEY_COOKIE) if self.services.api_key else None
+        caller = self.identify(self.cookies[SEAT_COOKIE + game] if game else key)
+        admit(caller, game)
+        return caller
+
+    def number(self, name: str) -> int:
+        if not (text := self.fields.get(name, "").strip() or "0").isdecimal() or len(text) > 15:
+            raise Malformed(f"{text[:20]!r} is not a whole number.")
+        return int(text)
+
+    def render(self, template: str, fault: Refusal | None = None, **context: Any) -> Response:
+        """With a fault, the form keeps what was typed and each mistake stands by its field."""
+        faults = fault.more.get("errors") or [vars(fault)] if fault else []
+        errors = {each["pointer"]: each["detail"] for each in faults}
+        shared = {"page": self, "form": self.fields, "fault": fault, "errors": errors}
+        html = templates().get_template(f"{template}.html").render(shared | context)
+        return HTMLResponse(html.encode(errors="replace"), fault.status if fault else 200, HEADERS)
+
+    def download(self, body: Any, name: str, media_type: str = JSON) -> Response:
+        response = self.reply(body, media_type=media_type)
+        response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+        return response
+
+    def go_to(self, path: str, cookie: tuple[str, str] | None = None) -> Response:
+        response = RedirectResponse(path, 303, HEADERS)
+        if cookie:
+            # Lax, so that a link in a mail arrives signed in. No GET changes anything.
+            secure = self.url.scheme == "https"
+            response.set_cookie(*cookie, COOKIE_SECONDS, secure=secure, httponly=True)
+        return response
+
+
+class PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        guarded = (self.openapi_extra or {}).get("security") != []
+
+        async def run(request: Request) -> Response:
+            page = Page(request.scope, request.receive)
+            try:
+                if guarded:
+                    page.caller = page.visitor(page.game)
+                if request.method == "POST":
+                    form = await page.form(max_files=0, max_fields=MOST_FIELDS)
+                    page.fields = {name: str(value) for name, value in form.items()}
+                named = {name: value for name, value in page.path_params.items() if name != "game"}
+                response: Response = await self.endpoint(page, **named)
+            except Refusal as fault:
+                return page.render("refused", fault)
+            return response
+
+        return run
+
+
+class Pages(APIRouter):
+    def __init__(self) -> None:
+        super().__init__(route_class=PageRoute, include_in_schema=False)
+
+    def anywhere(self, method: str, path: str) -> Callable[[Handler], Handler]:
+        """A page that serves both a game and play outside one."""
+
+        def register(handler: Handler) -> Handler:
+            for base in BASES:
+                self.add_api_route(base + path, handler, methods=[method])
+            return handler
+
+        return register

@@ -1,0 +1,179 @@
+"""Setting up a combat: from an example, the last round, a form or a spreadsheet."""
+
+from typing import Any, get_args
+
+from fastapi import Response
+from msgspec import json
+from pydantic import TypeAdapter
+
+from app.documents import example
+from app.errors import Malformed, Refusal
+from app.force_sheet import KINDS, free_id, read_forces
+from app.rules.units import ENEMY, SIDES, Mission
+from app.schemas.base import parsed
+from app.schemas.requests import CombatRequest, Terrain, Weights
+from app.service import books, combats, forecasts, games, views
+from app.web import fields, plots
+from app.web.fields import UNIT_FIELDS, Field, choice
+from app.web.page import Page, Pages
+
+pages = Pages()
+COMBAT = TypeAdapter(CombatRequest)
+EXAMPLES = {
+    "bay-of-bengal": ("Bay of Bengal, 1942", "original"),
+    "okinawa-original": ("Okinawa, 1945, original rule", "original"),
+    "okinawa-replacement": ("Okinawa, 1945, replacement rule", "replacement"),
+}
+SITUATION = (
+    Field("label", "Label"),
+    Field("year", "Year", "number"),
+    choice("mission", "Mission", *get_args(Mission)),
+    choice("active_side", "Active side", ("axis", "Axis"), ("allies", "Allies")),
+    choice("weather", "Weather", "fine", "rain", "snow"),
+)
+DETAILS = (
+    choice("terrain", "Terrain, on land", *get_args(Terrain)),
+    Field("land_factors", "Supported land factors", "number"),
+)
+RAIN = choice("rain_halves_at_sea", "Rain halves at sea", "", ("True", "yes"), ("no", "no"))
+OPTIONS = (
+    Field("carrier_planes", "Carrier Planes", "tick"),
+    Field("pilots", "Pilots", "tick"),
+    choice("backup_fighters", "Backup fighters add", ("tenth", "a tenth"), ("one", "one each")),
+)
+SIDE = (
+    Field("surprise_points", "Surprise points", "number"),
+    Field("auto", "Play this side by the default orders", "tick"),
+)
+Request = dict[str, Any]
+
+
+def _own_rules(page: Page) -> tuple[Field, ...]:
+    """What a game would have fixed."""
+    if page.game:
+        return ()
+    shelf = page.database.read(books.listing, page.caller)["items"]
+    return (
+        choice("variant", "Rule 14.8", "original", "replacement"),
+        choice(
+            "charts",
+            "Charts",
+            ("", "ask for each cell"),
+            ("practice", "practice (not the game's)"),
+            *((book["id"], book["name"]) for book in shelf),
+        ),
+        choice("dice", "Dice", ("server", "the server rolls"), ("ask", "we enter them")),
+    )
+
+
+def _read(page: Page) -> Request:
+    form = page.fields
+    request = fields.read(form, "", SITUATION + DETAILS + _own_rules(page))
+    request["options"] = {}
+    if not page.game:
+        ticks = {"carrier_planes": False, "pilots": False}
+        request["options"] = ticks | fields.read(form, "/options", OPTIONS)
+    if rain := form.get(f"/options/{RAIN.name}"):
+        request["options"][RAIN.name] = rain == "True"
+    taken = {text.strip() for name, text in form.items() if name.endswith("/id")}
+    for side in SIDES:
+        request[side] = fields.read(form, f"/{side}", SIDE)
+        for kind in KINDS:
+            request[side][kind] = fields.read_rows(form, f"/{side}/{kind}", UNIT_FIELDS[kind])
+            for unit in (unit for unit in request[side][kind] if "id" not in unit):
+                unit["id"] = free_id(unit.get("type", kind.removesuffix("s")).lower(), taken)
+    return request
+
+
+def _add_pasted(page: Page, request: Request, notes: list[str]) -> None:
+    taken = {unit["id"] for side in SIDES for kind in KINDS for unit in request[side][kind]}
+    for side in SIDES:
+        if text := page.fields.get(f"/{side}/paste", "").strip("\r\n "):
+            try:
+                units, passed_over = read_forces(text, taken)
+            except Malformed as fault:
+                fault.pointer = f"/{side}/paste"
+                raise
+            notes += passed_over
+            del page.fields[f"/{side}/paste"]
+            for kind in KINDS:
+                request[side][kind] += units[kind]
+
+
+def _form(page: Page, request: Request, fault: Refusal | None = None, **more: Any) -> Response:
+    game = page.database.read(games.show, page.caller, page.game) if page.game else None
+    pasted = {name: text for name, text in page.fields.items() if name.endswith("/paste")}
+    if request.get("options", {}).get(RAIN.name) is False:
+        pasted[f"/options/{RAIN.name}"] = "no"
+    defaults = {"carrier_planes": True, "pilots": True} | request.get("options", {})
+    wanted = page.fields.get("more", "")
+    rows = {
+        f"/{side}/{kind}": len(request.get(side, {}).get(kind, ()))
+        + (4 if wanted == f"/{side}/{kind}" else 1)
+        for side in SIDES
+        for kind in KINDS
+    }
+    context: dict[str, Any] = {"notes": [], "advice": None, "odds": None, "plots": plots} | more
+    return page.render(
+        "set_up",
+        fault,
+        form=fields.filled(request | {"options": defaults}) | pasted,
+        game=game,
+        rows=rows,
+        wanted=wanted,
+        examples={
+            n: t for n, (t, variant) in EXAMPLES.items() if not game or game["variant"] == variant
+        },
+        situation=_own_rules(page) + SITUATION,
+        details=DETAILS,
+        options=(RAIN,) if game else (RAIN, *OPTIONS),
+        side_fields=SIDE,
+        unit_fields=UNIT_FIELDS,
+        **context,
+    )
+
+
+@pages.anywhere("GET", "/new")
+async def blank(page: Page) -> Response:
+    request: Request = {}
+    notes = []
+    if (name := page.query_params.get("example")) in EXAMPLES:
+        request = example(str(name))
+        # Decisions are left to the players.
+        request.pop("answers", None)
+        for side in SIDES:
+            request[side].pop("auto", None)
+            for plane in request[side].get("aircraft", ()):
+                if request["variant"] == "original":
+                    plane.pop("kamikaze", None)
+                if page.game and side == ENEMY[page.caller.side]:
+                    plane.pop("role", None)
+    elif after := page.query_params.get("after"):
+        request = json.decode(json.encode(page.database.read(views.next_round, page.caller, after)))
+        notes = [f"{unit} is left out: {why}." for unit, why in request.pop("left_out").items()]
+    return _form(page, request, notes=notes)
+
+
+@pages.anywhere("POST", "/new")
+async def submit(page: Page) -> Response:
+    request = _read(page)
+    notes: list[str] = []
+    try:
+        _add_pasted(page, request, notes)
+        # What a paste passed over must be seen before the combat is opened.
+        if (action := page.fields.get("action")) not in ("open", "odds", "advice") or notes:
+            return _form(page, request, notes=notes)
+        seat = {name: page.fields.get(name) or None for name in ("nonce", "commitment")}
+        posted = parsed(COMBAT, request | seat | {"game": page.game})
+        if action == "open":
+            id, _ = await page.database.write(
+                combats.open_combat, page.caller, posted, page.attempt
+            )
+            return page.go_to(f"{page.base}/combats/{id}")
+        situation = page.database.read(forecasts.of_request, page.caller, posted)
+        if action == "advice":
+            advice = await forecasts.advise(page.services.odds, situation, Weights())
+            return _form(page, request, advice=advice)
+        return _form(page, request, odds=await page.services.odds.run("odds", situation))
+    except Refusal as fault:
+        return _form(page, request, fault, notes=notes)
