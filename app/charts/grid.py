@@ -42,22 +42,16 @@ def _margin(row: Row) -> int:
 
 
 def _find_header(rows: list[Row]) -> int | None:
-    """The first row of bands; one that has a row band under it is preferred to a title."""
-    banded = [n for n, row in enumerate(rows[:30]) if any(map(_is_heading, row.cells[1:]))]
-    for n in banded:
-        below = rows[n + 1] if n + 1 < len(rows) else None
-        if below and _is_heading(below.cells[_margin(below)]) and _holds_cells(below):
-            return n
+    """The row with the most bands. A title may hold a number too, but has no row band under it."""
+    best: tuple[int, bool, int] | None = None
+    for n, row in enumerate(rows[:30]):
+        if bands := [place for place, cell in enumerate(row.cells) if place and _is_heading(cell)]:
+            below = rows[n + 1].cells[: bands[0]] if rows[n + 1 :] else []
+            score = (len(bands), any(map(_is_heading, below)), -n)
+            best = max(best or score, score)
     # A template that is still empty is known by its corner.
-    corners = [f"{row} \\ {column}" for row, column in AXES.values()]
-    empty = [n for n, row in enumerate(rows) if len(row.cells) == 1 and row.cells[0] in corners]
-    return next(iter(banded + empty), None)
-
-
-def _holds_cells(row: Row) -> bool:
-    """False for a row that is all bands: the header itself, under a title with a number in it."""
-    rest = [cell for cell in row.cells[_margin(row) + 1 :] if cell]
-    return not rest or not all(_is_heading(cell) and not mangled(cell) for cell in rest)
+    corners = [[" \\ ".join(axes)] for axes in AXES.values()]
+    return -best[2] if best else next((n for n, r in enumerate(rows) if r.cells in corners), None)
 
 
 class _Reader:

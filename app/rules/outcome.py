@@ -49,7 +49,9 @@ def outcome(battle: Battle, state: State) -> dict[str, Any]:
                 "result": strike.result,
             }
         lines[side] = {
-            "fighters": list(line.fighters),
+            "fighters": [
+                plane for plane in line.fighters if aircraft[plane]["fate"] != "destroyed"
+            ],
             "bombers": list(line.bombers),
             "cleared": [sortie.id for sortie in cleared],
             "aborted": [sortie.id for sortie in wave_of(state, turn, "aborted")],

@@ -1,0 +1,229 @@
+"""Two players in Chromium, from the invitation to a verified result."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import cli
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+DESKTOP, PHONE = {"width": 1200, "height": 900}, {"width": 375, "height": 740}
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+FLEET = "Name\tDefence\tAA\tCount\tCost\nEssex\t5\t4\t\t6\nCruiser\t6\t1\t22\t3\n"
+PLANES = "Type,Name,ATA,ATS,Cost\nFTR,George,9,,2\nCVP,Judy,3,4,1\nNAV,Betty,3,4,3\nNAV,Frances,4,5,3\nLND,Peggy,4,3,3\n"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        assert not os.environ.get("CI"), "CI must install Chromium"
+        pytest.skip("there is no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def player(browser, server):
+    """Makes a player with a browser of his own, which must stay on our host and log no error."""
+    faults, contexts = [], []
+
+    def make(viewport):
+        contexts.append(browser.new_context(viewport=viewport, base_url=server.url))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on(
+            "request",
+            lambda r: r.url.startswith((server.url, "data:", "blob:")) or faults.append(r.url),
+        )
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "console",
+            lambda message: "Content Security" in message.text and faults.append(message.text),
+        )
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def look(page, name):
+    """No page scrolls sideways. With WIF_SCREENSHOTS set to a folder, keeps a picture of each."""
+    own = page.viewport_size
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
+        if folder := os.environ.get("WIF_SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}-{size['width']}.png", full_page=True)
+    page.set_viewport_size(own)
+
+
+def press(page, button):
+    with page.expect_navigation():
+        page.get_by_role("button", name=button, exact=True).first.click()
+
+
+def start_game(page, variant, charts="practice"):
+    page.goto("/")
+    page.get_by_label("Name of the game").fill("Pacific <b>1945</b>")
+    page.get_by_label("Rule 14.8").select_option(variant)
+    page.locator("[name=charts]").select_option(charts)
+    look(page, "home")
+    press(page, "Start the game")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Pacific <b>1945</b>")
+    return page.get_by_label("Mail this link").input_value()
+
+
+def take_turn(page, variant):
+    """Answers the open question by the page's own controls."""
+    form = page.locator("#question form")
+    key = form.locator("[name=key]").input_value()
+    if key == "kamikazes":
+        expect(page.locator("#odds .plot").first).to_be_visible(timeout=30_000)
+        form.get_by_role("checkbox").first.check()
+    look(page, f"{variant}-{key.split('.')[-1]}")
+    with page.expect_navigation():
+        form.get_by_role("button").first.focus()
+        page.keyboard.press("Enter")
+    expect(page.locator(".mistake, .problem")).to_have_count(0)
+
+
+@pytest.mark.parametrize("variant", ["original", "replacement"])
+def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tmp_path):
+    axis, allies = player(DESKTOP), player(PHONE)
+    invitation = start_game(axis, variant)
+    look(axis, "invite")
+    player(PHONE).goto(invitation)  # A mail scanner.
+    allies.goto(invitation)
+    look(allies, "join")
+    assert "#" not in allies.url
+    press(allies, "Take my seat")
+
+    if variant == "replacement":
+        axis.get_by_role("link", name="Roster").click()
+        axis.get_by_label("Year").fill("1945")
+        unit = axis.get_by_role("group", name="Unit 1")
+        unit.get_by_label("Name").fill("betty")
+        unit.get_by_label("Type").select_option("NAV")
+        unit.get_by_label("Where").select_option("home_city")
+        press(axis, "Designate")
+        look(axis, "roster")
+    axis.get_by_role("link", name="Orders").click()
+    axis.get_by_label("Anti-aircraft losses").select_option("keep_factors")
+    look(axis, "orders")
+    press(axis, "Give these orders")
+
+    axis.get_by_role("link", name="New combat").click()
+    for side, sheet in (("Axis", PLANES), ("Allied", FLEET + "Type\tName\tATA\nFTR\tHellcat\t5\n")):
+        axis.get_by_text(f"Paste {side} units").click()
+        axis.locator("textarea:visible").last.fill(sheet)
+    press(axis, "Add these units")
+    axis.get_by_label("Year").fill("1845")
+    axis.get_by_label("Label", exact=True).fill("Off Okinawa")
+    if variant == "replacement":
+        axis.get_by_role("group", name="Axis aircraft, row 3").get_by_label("Kamikaze").check()
+    press(axis, "Post it to my opponent")
+    expect(axis.locator("label:has([name='/year']) .mistake")).to_contain_text("1936")
+    look(axis, "set-up")
+    axis.get_by_label("Year").fill("1945")
+    press(axis, "Post it to my opponent")
+    expect(axis.locator(".allies .counter.ship")).to_have_count(23)
+    look(axis, "waiting")
+
+    allies.reload()
+    look(allies, "game")
+    allies.get_by_role("link", name="Take my turn").click()
+    for _ in range(200):
+        for page in (allies, axis):
+            page.reload()
+            while page.locator("#question").count():
+                take_turn(page, variant)
+        if axis.locator("#result").count():
+            break
+    allies.reload()
+    look(allies, f"{variant}-result")
+    digest = axis.get_by_label("To paste into your mail").input_value().split()[-1]
+    allies.get_by_role("link", name="Verify it").click()
+    expect(allies.get_by_role("heading", level=1)).to_contain_text("The record holds")
+    look(allies, "verified")
+    with allies.expect_download() as download:
+        allies.get_by_role("link", name="Download the record").click()
+    download.value.save_as(tmp_path / "record.json")
+    assert cli("verify", tmp_path / "record.json", "--digest", digest).returncode == 0
+    axis.get_by_role("link", name="Next round").click()
+    expect(axis.get_by_label("Label", exact=True)).to_have_value("Off Okinawa")
+
+
+def test_the_published_example_is_played_by_hand(player):
+    page = player(PHONE)
+    page.goto("/play/new?example=bay-of-bengal")
+    page.locator("[name='/dice']").select_option("ask")
+    press(page, "Fight it")
+    expect(page.locator("#odds")).to_contain_text("Load your charts")
+    for plane in ("kate-1", "kate-2", "kate-3"):
+        page.locator(f"#question [value={plane}]").check()
+    press(page, "Declare those ticked, if any")
+    page.get_by_label("The cell says").fill("+1/1")
+    look(page, "chart-question")
+    press(page, "Give this reading")
+    page.get_by_label("from 1 to 10").fill("8")
+    look(page, "roll-question")
+    press(page, "Enter the roll")
+    page.get_by_role("group", name="val").get_by_label("Fate").select_option("destroy")
+    press(page, "Take these losses")
+    expect(page.locator(".mistake")).to_contain_text("must add up to 3")
+    look(page, "losses")
+    page.get_by_role("group", name="kate-1").get_by_label("Factors off").select_option("3")
+    press(page, "Take these losses")
+    expect(page.locator(".latest")).to_contain_text("22 factors against 23 ships: 4X 1D 2A")
+    page.get_by_role("link", name="Odds from here").click()
+    look(page, "odds")
+
+
+def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):
+    axis, allies = player(DESKTOP), player(PHONE)
+    allies.goto(start_game(axis, "original", ""))
+    press(allies, "Take my seat")
+    axis.get_by_role("link", name="Charts").click()
+    axis.get_by_role("link", name="Air-to-sea").click()
+    for name, text in {"/1/2": "1-4", "/1/3": "7-May", "/2/1": "1+", "/2/2": "2x,1d"}.items():
+        axis.locator(f"[name='{name}']").fill(text)
+    press(axis, "Save the grid")
+    expect(axis.locator("th:has([name='/1/3']) .mistake")).to_contain_text("date")
+    look(axis, "book-mistake")
+    axis.locator("[name='/1/3']").fill("5 to 7")
+    press(axis, "Save the grid")
+    allies.reload()
+    look(allies, "proposal")
+    press(allies, "My chart agrees")
+    axis.get_by_role("link", name="Air-to-sea").click()
+    expect(axis.locator("[name='/2/2']")).to_have_value("2X 1D")
+    look(axis, "book")
+
+    axis.get_by_role("link", name="My seat").click()
+    look(axis, "seat")
+    phone = player(PHONE)
+    phone.goto(axis.get_by_label("Keep it safe").input_value())
+    press(phone, "Sign in")
+    expect(phone.get_by_role("link", name="My seat: Axis")).to_be_visible()
+
+
+def test_the_api_docs_load_from_this_host_and_their_example_runs(player):
+    page = player(DESKTOP)
+    page.goto("/docs")
+    page.get_by_text("Open Combat").click()
+    press_here = page.get_by_role("button")
+    press_here.filter(has_text="Try it out").click()
+    press_here.filter(has_text="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text("4X 1D 2A")

@@ -1,0 +1,168 @@
+"""Cells, bands and grids as people make them."""
+
+import re
+
+import pytest
+
+from app.charts.bands import FAR, Band, read_band
+from app.charts.cells import CHARTS, read_cell
+from app.charts.chart import Chart, Reading
+from app.charts.grid import layout, read_grid, write_grid
+from app.charts.practice import practice_book
+from app.charts.review import unknown_count, warnings
+from app.errors import Illegal, Malformed
+from app.sheets import text_of
+
+CLEAN = ",1-4,5-7,8+\n1,A,D,X\n2-5,none,,2X 1D\n"
+
+
+def grid(text, chart="air_to_sea"):
+    return read_grid(chart, text, "", "")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "band"),
+    [
+        ("5", (5, 5)), ("+2", (2, 2)), ("5-7", (5, 7)), ("5 \u2013 7", (5, 7)), ("5 TO 7", (5, 7)),
+        ("-3 to -2", (-3, -2)), ("\u22123--2", (-3, -2)), ("38+", (38, FAR)), ("\u226538", (38, FAR)),
+        ("-4 or less", (-FAR, -4)), ("+4 or more", (4, FAR)), ("5.0", (5, 5)), ("'5-7", (5, 7)),
+    ],
+)  # fmt: skip
+def test_bands(text, band):
+    assert read_band(text) == Band(*band) == read_band(str(Band(*band)))
+
+
+@pytest.mark.parametrize(
+    ("chart", "text", "cell"),
+    [
+        ("air_to_sea", "2x,1d", "2X 1D"), ("air_to_sea", "X D 2A", "1X 1D 2A"), ("air_to_sea", "2A X 0D", "1X 2A"),
+        ("air_to_sea", "\u2013", "none"), ("anti_aircraft", "Lowest 1 of 3", "-1/3"),
+        ("anti_aircraft", "\u20131/3", "-1/3"), ("air_to_air", " ax  px", "AX PX"),
+        ("air_to_air", "DX (Orange)", "DX orange"), ("air_to_air", "NONE", "none"),
+    ],
+)  # fmt: skip
+def test_cells(chart, text, cell):
+    assert read_cell(chart, text) == cell
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.replace(",", ";").encode(),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("\n", "\r").lower().encode("utf-8-sig"),
+        CLEAN.replace("-", "\u2013").encode("cp1252"),
+        (
+            "Air to sea,2024\n2027-01-02\n,factors,,\n\n"
+            + CLEAN.replace("\n1,", "\n,,,\n1,")
+            + "from the box\n"
+        ).encode(),
+        "".join(f",,{line},,\n" for line in CLEAN.splitlines()).encode(),
+        b"sep=;\nships;1-4;5-7;8+\n1;a;d;x\n2-5;-;;2x,1d\n",
+    ],
+)
+def test_a_grid_as_people_save_it_is_the_clean_one(data):
+    assert grid(text_of(data)) == grid(CLEAN)
+    assert len(grid(CLEAN).readings) == 5
+
+
+@pytest.mark.parametrize(
+    ("chart", "text", "saying"),
+    [
+        *(
+            ("air_to_sea", CLEAN.replace("5-7", date), "C1.*a date.*'5 to 7'")
+            for date in (
+                "7-May",
+                "May-07",
+                "05.07.2027",
+                "2027-05-07",
+                "5/7/27",
+                "46149",
+                "05. Jul",
+                "05-07",
+            )
+        ),
+        ("air_to_sea", CLEAN.replace("2-5", "5-Feb"), "A3.*a date"),
+        *(
+            ("anti_aircraft", f";1;2\n1;none;{mangled}\n", "C2.*'lowest 1 of 3'")
+            for mangled in ("-0.333333", "-0,33", "=-1/3", "#NAME?", "3-Jan", "1/3", "1")
+        ),
+        ("air_to_sea", CLEAN.replace("5-7", "4-7"), "C1.*overlaps"),
+        ("air_to_sea", CLEAN.replace("2-5", "1-5"), "A3.*overlaps"),
+        ("air_to_sea", CLEAN.replace("2X 1D", "2x,1d"), "E3.*quotes"),
+        ("air_to_sea", CLEAN.replace(",D,", ",2Q,"), r"C2 \(row 2, column 3"),
+        ("air_to_sea", CLEAN.removeprefix(","), "A1.*corner"),
+        ("anti_aircraft", ",1\n1,+4/3\n", "B2.*impossible"),
+        ("air_to_air", ",7\n-2,DA\n", "A2.*2 to 20"),
+        ("air_to_air", "hello", "No row of column bands"),
+    ],
+)
+def test_a_fault_names_its_cell_and_the_cure(chart, text, saying):
+    with pytest.raises(Malformed, match=saying):
+        grid(text, chart)
+
+
+def test_gaps_and_likely_slips_are_pointed_out():
+    found = " ".join(warnings("air_to_sea", grid(",1-4,6-9,10+\n1,3X,X,\n20+,A,2A,X\n")))
+    for part in (
+        "gap between the column bands",
+        "gap between the row",
+        "1 cell is empty",
+        "weaker than 3X",
+        "published",
+    ):
+        assert part in found
+    assert warnings("air_to_sea", grid(",11-21,22\n23,2X 2D 3A,4X 1D 2A\n")) == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "column", "shift", "cell"),
+    [
+        ("1-4,5-7,8+", 3, 1, "1D"), ("1-4,5-7,8+", 3, 5, "1X"), ("1-4,5-7,8+", 9, -2, "1A"),
+        ("1-4,5-7,8+", 5, -2, "none"), ("2-4,5-7,8+", 3, -1, None), ("1-4,5-7,8-9", 9, 1, None),
+        ("1-4,6-7,8+", 3, 1, None), ("1-4,at 5,6+", 3, 1, None), ("1-4,6-7,8+", 5, 0, None),
+    ],
+)  # fmt: skip
+def test_a_shift_crosses_only_known_bands_that_adjoin(columns, column, shift, cell):
+    assert grid(f",{columns}\n1,A,D,X\n").value(column, 1, shift) == cell
+
+
+def test_a_reading_serves_only_the_values_that_were_given():
+    chart = Chart().learning(Reading(18, 23, "3X")).learning(Reading(19, 23, "4X"))
+    chart = chart.learning(Reading(6, 2, "1D", 0, Band(5, 7), Band(2, 3))).learning(
+        Reading(30, 23, "6X", 1)
+    )
+    exported = grid(write_grid("air_to_sea", chart))
+    for each in (chart, exported):
+        assert [each.value(*at) for at in ((18, 23), (7, 3), (30, 23, 1))] == ["3X", "1D", "6X"]
+        assert [each.value(*at) for at in ((17, 23), (18, 22), (18, 23, 1), (8, 3), (30, 23))] == [
+            None
+        ] * 5
+
+
+def test_a_shifted_reading_may_give_the_band_that_it_landed_on():
+    chart = Chart().learning(Reading(22, 23, "5X", 1, Band(25, 29)))
+    assert [chart.value(*at) for at in ((22, 23, 1), (27, 23), (22, 23), (23, 23, 1))] == [
+        "5X",
+        "5X",
+        None,
+        None,
+    ]
+
+
+@pytest.mark.parametrize("columns", [Band(19, 21), Band(17, 22), Band(8, 20)])
+def test_bands_that_contradict_the_book_are_refused(columns):
+    chart = Chart().learning(Reading(18, 1, "3X")).learning(Reading(9, 2, "1X", 0, Band(8, 10)))
+    with pytest.raises(Illegal):
+        chart.learning(Reading(22 if columns.high > 20 else 20, 1, "4X", 0, columns))
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_the_practice_book_is_complete_and_its_export_is_safe_in_a_spreadsheet(name):
+    chart = practice_book().chart(name)
+    assert unknown_count(chart) == 0
+    assert grid(write_grid(name, chart, "A title"), name).cells.keys() == chart.cells.keys()
+    for cell in (cell for row in layout(name, chart) for cell in row):
+        assert re.fullmatch(r"-?\d+|\w[\w \\-]*", cell)
+        assert not re.search(r"\d[-/]\d", cell)
+    assert grid(write_grid(name, Chart()), name).readings == ()
