@@ -1,6 +1,7 @@
 """Two players in Chromium, from the invitation to a verified result."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -200,7 +201,7 @@ def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):
     for name, text in {"/1/2": "1-4", "/1/3": "7-May", "/2/1": "1+", "/2/2": "2x,1d"}.items():
         axis.locator(f"[name='{name}']").fill(text)
     press(axis, "Save the grid")
-    expect(axis.locator("th:has([name='/1/3']) .mistake")).to_contain_text("date")
+    expect(axis.locator("[name='/1/3']")).to_have_accessible_description(re.compile("a date"))
     look(axis, "book-mistake")
     axis.locator("[name='/1/3']").fill("5 to 7")
     press(axis, "Save the grid")

@@ -46,7 +46,11 @@ def assert_every_unit_is_in_one_place(request, combat):
             u["id"] for side in ("axis", "allies") for u in request[side][kind]
         )
     placed = [
-        plane for lines in combat["lines"].values() for line in lines.values() for plane in line
+        plane
+        for lines in combat["lines"].values()
+        for line in lines.values()
+        for plane in line
+        if plane not in combat["ships"]
     ]
     placed += [id for id, plane in combat["aircraft"].items() if plane["fate"] == "destroyed"]
     assert len(placed) == len(set(placed))

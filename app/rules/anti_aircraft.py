@@ -115,10 +115,15 @@ class Losses(Decision):
     def _terms(self) -> str:
         terms = []
         if self.to_spend:
-            prices = [f"destroy {bomber.id} for {bomber.price}" for bomber in self.bombers]
+            prices = [
+                f"{price} to destroy {listed(planes, 'or')}"
+                for price in (TEN, FIVE)
+                if price <= self.to_spend
+                and (planes := [bomber.id for bomber in self.bombers if bomber.price == price])
+            ]
             if any(aborts for _, aborts, _ in self.mixes()):
-                prices.append(f"abort one land-based bomber for {FIVE}")
-            terms.append(f"spend exactly {self.to_spend} on bombers ({', '.join(prices)})")
+                prices.append(f"{FIVE} to abort one land-based bomber")
+            terms.append(f"spend exactly {self.to_spend} on bombers ({'; '.join(prices)})")
         if self.points % FIVE:
             terms.append(f"take {self.points % FIVE} off the factors of bombers that still attack")
         return f"Of {counted(self.points, 'anti-aircraft point')}, {' and '.join(terms)}."

@@ -103,7 +103,7 @@ def introduce(battle: Battle, table: Table) -> None:
 
 
 def _called(unit: str, name: str | None) -> str:
-    return f'{unit} "{name}"' if name and name != unit else unit
+    return f'{unit} "{name}"' if name and name.lower() != unit.lower() else unit
 
 
 def _aircraft(battle: Battle, plane: Aircraft) -> str:

@@ -38,7 +38,8 @@ def outcome(battle: Battle, state: State) -> dict[str, Any]:
                 "factors": sortie.factors,
                 "pilot_lost": sortie.pilot_lost,
             }
-        for ship, hull in zip(battle.force(side).ships, state.fleets[turn], strict=True):
+        fleet = list(zip(battle.force(side).ships, state.fleets[turn], strict=True))
+        for ship, hull in fleet:
             ships[ship.id] = {"fate": SHIP_FATES[hull.damage], "aborted": hull.aborted}
         cleared = wave_of(state, turn) + wave_of(state, turn, "attacking")
         if strike.points is not None or (cleared and factors.has_target(battle, side)):
@@ -55,6 +56,7 @@ def outcome(battle: Battle, state: State) -> dict[str, Any]:
             "bombers": list(line.bombers),
             "cleared": [sortie.id for sortie in cleared],
             "aborted": [sortie.id for sortie in wave_of(state, turn, "aborted")],
+            "half_aborted": [ship.id for ship, hull in fleet if hull.half_aborts == 1],
         }
     units = battle.axis.ground_units + battle.allies.ground_units
     ground = {unit.id: {"fate": "unharmed"} for unit in units}

@@ -66,9 +66,13 @@ def refusal(errors: Iterable[Mapping[str, Any]], at: str = "") -> Malformed:
         path = [part for part in error["loc"] if not re.fullmatch(r"<\w+>|\[key]", str(part))]
         pointer = at + pointer_to(*(str(part)[:80] for part in path))
         context = error.get("ctx", {})
-        detail = PATTERNS.get(context.get("pattern"), error["msg"])
+        detail = PATTERNS.get(
+            context.get("pattern"), error["msg"].replace("Input should", "It must")
+        )
         if isinstance(cause := context.get("error"), Malformed):
             pointer, detail = pointer + cause.pointer, cause.detail
+        elif error["type"] == "missing":
+            detail = "This is required"
         elif error["type"] == "extra_forbidden":
             detail = "This field is not known: check its spelling, or remove it"
         elif error["type"] == "string_unicode":

@@ -118,6 +118,8 @@ class Lines(Reply):
     bombers: list[str]
     cleared: list[str]
     aborted: list[str]
+    half_aborted: list[str]
+    """Ships that one more half will abort."""
 
 
 class Outcome(Reply):

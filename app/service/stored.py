@@ -96,7 +96,7 @@ def secrets_of(sheet: Sheet, seat: str) -> View:
     }
 
 
-def _summary(combat: Combat) -> View:
+def summary_of(combat: Combat) -> View:
     return {
         "id": combat.id,
         "status": combat.status,
@@ -132,7 +132,7 @@ def _ledger(combat: Combat, fates: View) -> View:
     return {"cells": cells, "kamikazes": {unit: ends[unit]["fate"] for unit in marked}}
 
 
-def _view(combat: Combat) -> View:
+def details_of(combat: Combat) -> View:
     rolls = combat.dice_source != "entered"
     return {
         "rules_version": combat.rules_version,
@@ -152,7 +152,7 @@ def _view(combat: Combat) -> View:
 
 
 def save(session: Session, combat: Combat, new: bool = False) -> None:
-    summary, view = _summary(combat), _view(combat)
+    summary, view = summary_of(combat), details_of(combat)
     book = None if combat.book == PRACTICE else combat.book
     columns = {
         "status": combat.status,
@@ -173,7 +173,7 @@ def annotate(session: Session, combat: Combat) -> None:
     Its outcome is not worked out again, so that a later rules fix cannot change it.
     """
     (row,) = session.all(CombatRow, "view", id=combat.id)
-    summary, view = _summary(combat), json.decode(row["view"])
+    summary, view = summary_of(combat), json.decode(row["view"])
     if view["dice"]["commitment"] and combat.status != "waiting":
         view["dice"]["seed"] = combat.seed
     session.change(

@@ -19,7 +19,7 @@ BOOK = TypeAdapter(BookRequest)
 Grid = list[list[str]]
 ONE = "/charts/{id}/{chart}"
 # Blank columns and rows for new bands; an empty chart gets at least this many of each.
-SPARE, LEAST = 2, 8
+SPARE, LEAST = 3, 9
 
 
 @pages.post("/play/charts")
@@ -46,13 +46,11 @@ def _show(
 ) -> Response:
     read = page.database.read
     book = read(shelf.take_down, page.caller, id).book
-    grid = _typed(page) if fault else []
-    if not grid:
-        grid = layout(chart, book.chart(chart))
-        if not book.practice:
-            width, height = (max(n + SPARE, LEAST) for n in (len(grid[0]), len(grid)))
-            grid += [[] for _ in range(height - len(grid))]
-            grid = [row + [""] * (width - len(row)) for row in grid]
+    grid = _typed(page) or layout(chart, book.chart(chart))
+    if not (book.practice or (fault and _typed(page))):
+        width, height = (max(n + SPARE, LEAST) for n in (len(grid[0]), len(grid)))
+        grid += [[] for _ in range(height - len(grid))]
+        grid = [row + [""] * (width - len(row)) for row in grid]
     proposals = read(desk.list_proposals, page.caller, page.game)["items"] if page.game else []
     return page.render(
         "book",
@@ -83,6 +81,8 @@ async def show(page: Page, id: str, chart: str) -> Response:
 
 @pages.anywhere("POST", ONE)
 async def load(page: Page, id: str, chart: str) -> Response:
+    if "more" in page.fields:
+        return _show(page, id, _known(chart))
     typed = io.StringIO()
     csv.writer(typed, delimiter="\t").writerows(_typed(page))
     text = page.fields.get("paste") or typed.getvalue()

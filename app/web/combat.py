@@ -88,7 +88,7 @@ async def answer(page: Page, id: str) -> Response:
         await page.database.write(combats.answer, page.caller, id, given)
     except Refusal as fault:
         return _show(page, id, fault)
-    return page.go_to(f"{page.base}/combats/{id}")
+    return page.go_to(f"{page.base}/combats/{id}#now")
 
 
 @pages.anywhere("POST", ONE + "/void")

@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from app.api.call import JSON, PRIVATE, Call
-from app.documents import MOST_FIELDS
+from app.documents import MOST_FIELDS, fingerprint
 from app.errors import Malformed, Refusal, Unauthorized
 from app.service.access import Caller, admit
 from app.service.attempts import Attempt
@@ -68,7 +68,9 @@ class Page(Call):
     @property
     def attempt(self) -> Attempt:
         """Each form carries its own key, so that a double tap makes one thing."""
-        return Attempt(self.fields.get("once"), self.caller.credential, self.scope["path"])
+        # A form that is changed and sent again is a new request; its nonce is new on every load.
+        key = fingerprint(self.fields | {"nonce": ""}) if self.fields.get("once") else None
+        return Attempt(key, self.caller.credential, self.scope["path"])
 
     def visitor(self, game: str | None) -> Caller:
         if game and SEAT_COOKIE + game not in self.cookies:

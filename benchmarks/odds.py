@@ -1,0 +1,138 @@
+"""How fast the odds are, from cold: python -m benchmarks.odds [FIRST_SEED]"""
+
+import statistics
+import sys
+import time
+from functools import cache
+
+import icepool
+from msgspec import convert, to_builtins
+
+from app.charts import cells
+from app.charts.practice import practice_book
+from app.odds import dice
+from app.odds.advice import advise
+from app.odds.solver import odds, sample
+from app.rules.units import rounded
+from app.schemas.requests import Weights
+from benchmarks.forces import LARGE, USUAL, carrier_battle, raid
+from tests.random_play import Local
+
+VARIANTS = ("original", "replacement")
+
+
+def timed(work, request, *more):
+    """Seconds and the answer, with nothing left over from the last run."""
+    situation = Local().situation(request)
+    situation = convert(to_builtins(situation), type(situation))
+    for cached in (dice.totals, cells.air_result, cells.dice_pool, cells.hits_of):
+        cached.cache_clear()
+    began = time.perf_counter()
+    answer = work(situation, *more)
+    return time.perf_counter() - began, answer
+
+
+def report(name, runs):
+    seconds = [each for each, _ in runs]
+    answers = [answer.get("odds_with", answer) for _, answer in runs]
+    exact = sum(answer["method"] == "exact" for answer in answers)
+    bound = max(answer["error_bound"] for answer in answers)
+    print(
+        f"{name:42} median {statistics.median(seconds):6.3f} s, worst {max(seconds):6.3f} s, "
+        f"{exact} of {len(runs)} exact, error bound {bound:.3f}"
+    )
+
+
+def fight_in_icepool(request, rounds=20):
+    """The air-to-air phase alone, under the default orders. Gives the bombers cleared.
+
+    Its state is only the two lines and the bombers cleared, and each roll is reduced to its effect
+    first: both are in icepool's favour.
+    """
+    book, twice = practice_book(), request["variant"] == "replacement"
+    planes = {p["id"]: p for side in ("axis", "allies") for p in request[side]["aircraft"]}
+
+    @cache
+    def shot(column):
+        return (2 @ icepool.d10).map(lambda roll: book.find("air_to_air", column, roll).value[:2])
+
+    def strength(line):
+        return 10 * planes[line[0]]["air_to_air"] + sum(planes[p]["air_to_air"] for p in line[1:])
+
+    def load(bomber):
+        plane = planes[bomber[0]]
+        return plane["build_cost"] * (2 - bomber[1]) if twice else plane["air_to_sea"]
+
+    def one_round(escorts, bombers, fighters, cleared):
+        if not fighters or not (escorts or bombers):
+            return escorts, bombers, fighters, cleared
+        gap = strength(escorts or (bombers[0][0],)) - strength(fighters)
+        ours = shot(rounded(gap, 10)) if escorts or not twice else icepool.Die(["no"])
+
+        def apply(theirs, ours, escorts=escorts, bombers=bombers, cleared=cleared):
+            left = fighters[1:] if ours[1] in "XA" else fighters
+            if theirs[1] == "C" and bombers:
+                chosen = (max if theirs[0] == "D" else min)(bombers, key=load)
+                bombers, cleared = tuple(b for b in bombers if b != chosen), (*cleared, chosen)
+            elif theirs[1] in "XA" and escorts and (theirs[0] == "D" or not bombers):
+                escorts = escorts[1:]
+            elif theirs[1] in "XA":
+                flips = twice and theirs[1] == "A" and not bombers[0][1]
+                bombers = (((bombers[0][0], 1),) if flips else ()) + bombers[1:]
+            if not left:
+                bombers, cleared = (), cleared + bombers
+            return escorts, bombers, left, tuple(sorted(cleared))
+
+        return icepool.map(apply, shot(rounded(-gap, 10)), ours, star=False)
+
+    axis = request["axis"]["aircraft"]
+    state = (
+        tuple(p["id"] for p in axis if p["type"] == "FTR"),
+        tuple((p["id"], 0) for p in axis if p["type"] != "FTR"),
+        tuple(p["id"] for p in request["allies"]["aircraft"]),
+        (),
+    )
+    return (
+        icepool.Die([state])
+        .map(one_round, star=True, repeat=rounds)
+        .map(lambda end: end[3], star=False)
+    )
+
+
+def side_by_side(variant, seed):
+    request = raid(USUAL, variant, seed)
+    ours = statistics.median(timed(odds, request)[0] for _ in range(5))
+    began = time.perf_counter()
+    cleared = fight_in_icepool(request)
+    theirs = time.perf_counter() - began
+    sampling, _ = timed(sample, request, float("inf"), 40_000)
+    # With no guns, a strike has 0 factors just when no bomber was cleared.
+    unarmed = request | {"answers": {"strike.axis.anti_aircraft.points": 0}}
+    none_cleared = timed(odds, unarmed)[1]["strikes"]["axis"]["factors"]["0"]
+    assert abs(float(cleared.probability(())) - none_cleared) < 0.002, (
+        "icepool models another fight"
+    )
+    print(
+        f"usual, {variant:12} ours {1000 * ours:.0f} ms; icepool {theirs:.2f} s ({theirs / ours:.0f} x); "
+        f"40,000 plays {sampling:.1f} s ({sampling / ours:.0f} x)"
+    )
+
+
+def main(first_seed=1):
+    seeds = range(first_seed, first_seed + 7)
+    for variant in VARIANTS:
+        report(f"usual, {variant}", [timed(odds, raid(USUAL, variant, seed)) for seed in seeds])
+        report(f"large, {variant}", [timed(odds, raid(LARGE, variant, seed)) for seed in seeds])
+        for size in ((2, 4), (3, 6)):
+            runs = [timed(odds, carrier_battle(*size, variant, seed)) for seed in seeds[:3]]
+            report(f"carriers, {size[0]} + {size[1]} a side, {variant}", runs)
+        weights = Weights().model_dump()
+        for name, size in (("unopposed", (0, 8, 0, 30)), ("large", LARGE)):
+            runs = [timed(advise, raid(size, variant, seed), weights) for seed in seeds[:2]]
+            report(f"advice for 8, {name}, {variant}", runs)
+    for variant in VARIANTS:
+        side_by_side(variant, first_seed)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,93 @@
+"""The two servers that ours is measured against. Both run our rules on the same combats.
+
+python -m benchmarks.rivals tutorial|no-storage DATABASE --port PORT
+"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import uvicorn
+from fastapi import Depends, FastAPI, HTTPException
+from msgspec import to_builtins
+from msgspec.structs import replace
+from sqlmodel import JSON, Column, Field, Session, SQLModel, create_engine
+
+from app.schemas.answers import read_answers
+from app.schemas.replies import Combat
+from app.schemas.requests import CombatRequest
+from app.server import create_app, open_services
+from app.service import combats, play, stored
+from app.service.access import Caller
+
+
+class TutorialCombat(SQLModel, table=True):
+    id: str = Field(primary_key=True)
+    view: dict = Field(sa_column=Column(JSON))
+    play: dict = Field(sa_column=Column(JSON))
+
+
+def tutorial(database):
+    """A def endpoint, a session dependency, add, commit, refresh, and a response model."""
+    engine = create_engine(f"sqlite:///{database}", connect_args={"check_same_thread": False})
+    TutorialCombat.__table__.create(engine)
+    app = FastAPI()
+
+    def get_session():
+        with Session(engine) as session:
+            yield session
+
+    @app.post(
+        "/v1/combats", status_code=201, response_model=Combat, response_model_exclude_unset=True
+    )
+    def create(request: CombatRequest, session: Annotated[Session, Depends(get_session)]):
+        # With the practice charts and no game, the rules need no session.
+        combat = combats.draft(None, Caller(), request, None)
+        play.run(None, combat, play.hold(None, Caller(), combat, read_answers(request.answers, "")))
+        view = to_builtins(stored.summary_of(combat) | stored.details_of(combat))
+        row = TutorialCombat(id=combat.id, view=view, play=to_builtins(replace(combat, journal=[])))
+        session.add(row)
+        session.commit()
+        session.refresh(row)
+        return row.view
+
+    @app.get("/v1/combats/{id}", response_model=Combat, response_model_exclude_unset=True)
+    def read(id: str, session: Annotated[Session, Depends(get_session)]):
+        if not (row := session.get(TutorialCombat, id)):
+            raise HTTPException(404)
+        return row.view
+
+    return app
+
+
+class Forgetful:
+    """Stands in for the database and its session, and remembers only the last row."""
+
+    row = None
+
+    def add(self, table, **row):
+        self.row = row
+
+    def one(self, table, wanted, **where):
+        return self.row
+
+    def read(self, work, *arguments):
+        return work(self, *arguments)
+
+    async def write(self, work, *arguments):
+        return work(self, *arguments)
+
+    async def close(self):
+        pass
+
+
+def no_storage(database):
+    services = open_services(Path(database))
+    services.database = Forgetful()
+    return create_app(services)
+
+
+if __name__ == "__main__":
+    kind, database, _, port = sys.argv[1:]
+    app = {"tutorial": tutorial, "no-storage": no_storage}[kind](database)
+    uvicorn.run(app, port=int(port), access_log=False)
