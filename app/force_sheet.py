@@ -10,6 +10,7 @@ from app.sheets import Row, cell_name, read_table
 from app.words import quoted
 
 Unit = dict[str, Any]
+MOST_UNITS = 2_000
 KINDS = ("aircraft", "ships", "ground_units")
 _SPELLINGS = {
     "id": "id",
@@ -177,6 +178,8 @@ def _slug(name: str) -> str:
 
 def free_id(stem: str, taken: set[str], count: int = 0) -> str:
     """The stem, numbered if need be. With a count, ID-1 to ID-N must be free as well."""
+    if len(taken) + count > MOST_UNITS:
+        raise Malformed(f"That is more than {MOST_UNITS} units.")
     number = 1
     while True:
         id = stem if number == 1 else f"{stem}-{number}"
@@ -186,5 +189,3 @@ def free_id(stem: str, taken: set[str], count: int = 0) -> str:
                 taken |= claimed
                 return id
         number += 1
-        if len(taken) > 2_000:
-            raise Malformed("That is more units than a combat can hold.")

@@ -14,12 +14,11 @@ from app.api.call import OPEN, Call, Services, router
 from app.api.description import ABOUT, describe
 from app.api.gate import Gate
 from app.api.problems import HANDLED, answer_error
-from app.documents import MOST_BYTES
 from app.odds.worker import OddsWorker
 from app.rules import RULES_VERSION
 from app.schemas.replies import Health
 from app.store.database import Database
-from app.store.files import migrate
+from app.store.files import prepare
 from app.store.tables import TokenRow
 from app.web import site
 
@@ -34,7 +33,7 @@ async def healthz(call: Call) -> Response:
 
 
 def open_services(database: Path, api_key: str | None = None) -> Services:
-    migrate(database)
+    prepare(database)
     return Services(Database(database), OddsWorker(), api_key)
 
 
@@ -59,7 +58,6 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=MOST_BYTES,
         exception_handlers=dict.fromkeys(HANDLED, answer_error),
         # The service makes no outbound calls, whatever the environment asks of FastAPI.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},

@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 from app.errors import Malformed
 
 MOST_ROWS = 2_000
-MOST_COLUMNS = 200
+MOST_COLUMNS = 600
 # How .xlsx, .ods and .numbers (zip archives) and .xls begin.
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

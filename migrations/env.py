@@ -1,4 +1,4 @@
-"""Alembic's entry point. app.store.files opens the connection and owns the transaction."""
+"""Alembic's entry point. app.store.upgrade opens the connection and owns the transaction."""
 
 from alembic import context
 from sqlmodel import SQLModel

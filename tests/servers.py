@@ -34,8 +34,8 @@ def cli(*arguments, env=None, **options):
 
 
 class Server:
-    def __init__(self, database, env=None, command=None):
-        self.database, self.env = Path(database), CLEAN | (env or {})
+    def __init__(self, database, env=None, command=None, cwd=ROOT):
+        self.database, self.env, self.cwd = Path(database), CLEAN | (env or {}), cwd
         self.command = command or [*COMMAND, "serve", "--database", str(database)]
         self.log = self.database.with_suffix(".log")
         self.port = free_port()
@@ -52,7 +52,7 @@ class Server:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 [*self.command, "--port", str(self.port)],
-                cwd=ROOT,
+                cwd=self.cwd,
                 env=self.env,
                 stdout=log,
                 stderr=log,

@@ -88,6 +88,12 @@ def test_several_answers_are_all_or_none(api, fight):
     assert ok(api.get(f"/v1/combats/{waiting['id']}")) == waiting
 
 
+def test_a_batch_can_be_sent_again_though_part_of_it_was_never_reached(api, fight):
+    waiting = fight(under_fire())
+    batch = {FIRE + "dice": "none", FIRE + "roll": [1]}
+    assert ok(patch(api, waiting, batch)) == ok(patch(api, waiting, batch))
+
+
 def test_an_illegal_answer_is_set_aside_once_the_server_has_rolled(fight):
     answers = {FIRE + "dice": "+2/2", FIRE + "losses": {"destroy": ["nobody"]}}
     for seed in range(5):

@@ -28,8 +28,8 @@ class NeedsDice(Exception):
 
 class Scripted(Assuming):
     def roll(self, roll):
-        if (total := self.shown(roll)) is not None:
-            return roll.effect(total)
+        if dice := self.shown(roll):
+            return roll.effect(sum(roll.pool.kept(dice)))
         if not self.script:
             raise NeedsDice(roll.pool)
         return roll.effect(self.script.pop(0))
@@ -213,6 +213,12 @@ def test_dice_pools_agree_with_icepool(pool):
     assert totals(pool) == pytest.approx(
         {total: float(die.probability(total)) for total in die.outcomes()}
     )
+
+
+def test_a_pool_with_dice_already_shown_agrees_with_icepool():
+    die = icepool.Pool([7, 3, icepool.d10, icepool.d10]).lowest(2).sum()
+    expected = {total: float(die.probability(total)) for total in die.outcomes()}
+    assert totals(Pool(4, 2, False), (7, 3)) == pytest.approx(expected)
 
 
 def test_a_duel_worked_by_hand(api):

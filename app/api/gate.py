@@ -2,6 +2,7 @@
 
 from ipaddress import ip_address
 
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api.problems import TOO_LARGE, refused
@@ -21,14 +22,17 @@ class Gate:
 
     def __init__(self, app: ASGIApp, hosts: frozenset[str] | None) -> None:
         self.app = app
+        self.counting = RequestBodyLimitMiddleware(app, MOST_BYTES)
         self.hosts = None if hosts is None else hosts | {"localhost", "127.0.0.1", "[::1]"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        fault = self._fault(scope) if scope["type"] == "http" else None
-        await (refused(fault) if fault else self.app)(scope, receive, send)
+        headers: dict[bytes, bytes] = dict(scope.get("headers", ()))
+        fault = self._fault(scope, headers) if scope["type"] == "http" else None
+        # Only a body of unstated length has to be counted as it arrives.
+        app = self.counting if b"transfer-encoding" in headers else self.app
+        await (refused(fault) if fault else app)(scope, receive, send)
 
-    def _fault(self, scope: Scope) -> Refusal | None:
-        headers: dict[bytes, bytes] = dict(scope["headers"])
+    def _fault(self, scope: Scope, headers: dict[bytes, bytes]) -> Refusal | None:
         host = headers.get(b"host", b"").decode("latin-1").lower()
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         # A web page can point its own name at loopback, but cannot hide that name.
@@ -36,7 +40,6 @@ class Gate:
             return WrongHost("The Host header must name this machine: localhost or 127.0.0.1.")
         if scope["method"] not in ("GET", "HEAD", "OPTIONS") and _cross_site(headers, host):
             return Forbidden("A page of another site cannot send this request.")
-        # FastAPI's own limit also catches a chunked body, but answers this case in plain text.
         if int(headers.get(b"content-length", 0)) > MOST_BYTES:
             return TooLarge(TOO_LARGE)
         return None

@@ -22,14 +22,16 @@ async def odds(call: Call, request: Annotated[CombatRequest, EXAMPLES]) -> Respo
 
 
 @routes.post("/v1/odds/advice", response_model=Advice)
-async def advice(call: Call, request: Annotated[AdviceRequest, EXAMPLES]) -> Response:
+async def advice(call: Call, request: Annotated[AdviceRequest, examples("advice")]) -> Response:
     """Should these planes fly as kamikazes? Ranks the declarations or designations."""
     situation = call.database.read(forecasts.of_request, call.caller, request)
     return call.reply(await forecasts.advise(call.services.odds, situation, request.weights))
 
 
 @routes.post("/v1/odds/variants", response_model=Comparison)
-async def compare_variants(call: Call, request: Annotated[AdviceRequest, EXAMPLES]) -> Response:
+async def compare_variants(
+    call: Call, request: Annotated[AdviceRequest, examples("advice")]
+) -> Response:
     """The advice under both variants, for one force."""
     request.variant = "replacement"
     situation = call.database.read(forecasts.of_request, call.caller, request)

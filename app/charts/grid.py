@@ -13,6 +13,7 @@ from app.sheets import Row, cell_name, read_table
 from app.words import quoted
 
 MOST_FAULTS = 20
+MOST_BANDS = 500
 ROLLS = Band(2, 20)
 HOW_TO = (
     "Type your chart's column bands across the next row and its row bands down the first column. "
@@ -78,6 +79,9 @@ class _Reader:
         except Malformed as error:
             self.fault(row, column, error.detail)
             return None
+        if len(seen) == MOST_BANDS:
+            self.fault(row, column, f"a grid has at most {MOST_BANDS} bands each way.")
+            self.refuse()
         for other, other_shift in seen.values():
             if band.overlaps(other) and (band != other or shift == other_shift):
                 self.fault(row, column, f"the band '{band}' overlaps the band '{other}'.")

@@ -103,6 +103,8 @@ def odds(options: Namespace) -> None:
             )
             text = tables.advice_text(answer)
         else:
+            if request is not None:
+                request.pop("weights", None)
             answer = client.combat_odds(options.combat) if request is None else client.odds(request)
             text = tables.odds_text(answer)
     show_json(answer) if options.json else print(text)

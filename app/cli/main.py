@@ -1,6 +1,7 @@
 """Arguments. A command's module is loaded only when it runs, so that each starts quickly."""
 
 import argparse
+import gc
 import io
 import os
 import pkgutil
@@ -102,6 +103,8 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
+    # Imports and combats make many objects and few cycles, so the default collects far too often.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -1,5 +1,6 @@
 """wif-kamikaze serve"""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -25,5 +26,6 @@ def serve(options: Namespace) -> None:
     services = open_services(options.database, api_key)
     print(f"Database: {options.database.resolve()}", file=sys.stderr)
     app = create_app(services, names if local else None)
+    gc.freeze()
     # No access log: it would cost a read a third of its time, and the journal is the record.
     uvicorn.run(app, host=options.host, port=options.port, access_log=False, ws="none")

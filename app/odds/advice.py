@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations, islice, pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from app.errors import Illegal
 from app.odds.exact import Exact
 from app.odds.situation import ADVICE_BUDGET, Situation
-from app.odds.solver import EXACT_SHARE, sample, solve
+from app.odds.solver import EXACT_SHARE, sample
 from app.odds.tables import TooBig
 from app.odds.tally import Tally, assumed_orders
 from app.rules.factors import has_target
@@ -25,7 +26,11 @@ Weights = dict[str, Any]
 MOST_CHOICES = 256
 MOST_RUNGS = 12
 # Choices beyond the ladder are worth only a short wait.
-EXTRA_SECONDS = 2.0
+EXTRA_SECONDS = 1.5
+
+
+def _is_escort(battle: Battle, plane: Aircraft) -> bool:
+    return plane.type in ("FTR", "CVP") and not battle.printed(plane)
 
 
 def candidates(situation: Situation) -> list[str]:
@@ -51,7 +56,7 @@ def candidates(situation: Situation) -> list[str]:
         planes = [p for p in planes if not p.deaths_head and p.build_cost is not None]
         planes.sort(key=lambda plane: battle.printed(plane) - 2 * (plane.build_cost or 0))
         # Designating an escort also costs the strike its cover, so those come last.
-        planes.sort(key=lambda plane: plane.type in ("FTR", "CVP") and not battle.printed(plane))
+        planes.sort(key=lambda plane: _is_escort(battle, plane))
     if not planes:
         raise Illegal(
             "No aircraft here could become a kamikaze. The original rule needs a Japanese bomber "
@@ -77,27 +82,31 @@ class Trials:
     def __init__(self, situation: Situation) -> None:
         self.situation = situation = replace(situation, answers=dict(situation.answers))
         self.names = candidates(situation)
-        self.exact: Exact | None = None
+        self.shared: Exact | None = None
         if situation.battle.variant == "original":
             # A candidate that could be either flies as a bomber in every trial, so that they differ
             # only in the declaration and share one fight.
             axis = {**situation.orders.get("axis", {}), "declare": self.names}
             self.situation = replace(situation, orders={**situation.orders, "axis": axis})
-            self.exact = Exact(self.situation, 0)
+            self.shared = Exact(self.situation, 0)
 
-    def run(self, choice: Choice, exact_for: float, budget: float) -> Tally:
-        situation, began = self.situation, time.monotonic()
-        if situation.battle.variant != "original":
-            battle = _designating(situation.battle, self.names, choice)
-            return solve(replace(situation, battle=battle), budget)
-        situation.answers["kamikazes"] = {"value": list(choice)}
-        if self.exact:
-            self.exact.table.deadline = began + exact_for
-            try:
-                return self.exact.tally()
-            except TooBig:
-                self.exact = None
-        return sample(situation, time.monotonic() + budget)
+    def exactly(self, choice: Choice, deadline: float) -> Tally | None:
+        situation = self._choosing(choice)
+        exact = self.shared or Exact(situation, deadline)
+        exact.table.deadline = deadline
+        with suppress(TooBig):
+            return exact.tally()
+        return None
+
+    def sampled(self, choice: Choice, deadline: float) -> Tally:
+        return sample(self._choosing(choice), deadline)
+
+    def _choosing(self, choice: Choice) -> Situation:
+        situation = self.situation
+        if situation.battle.variant == "original":
+            situation.answers["kamikazes"] = {"value": list(choice)}
+            return situation
+        return replace(situation, battle=_designating(situation.battle, self.names, choice))
 
 
 def _option(situation: Situation, choice: Choice, tally: Tally, weights: Weights) -> dict[str, Any]:
@@ -182,23 +191,28 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
     deadline = time.monotonic() + budget
     trials = Trials(situation)
     names = trials.names
-    # The ladder: none, the best one, the best two and so on, up to all.
-    sizes = sorted({len(names) * rung // MOST_RUNGS for rung in range(MOST_RUNGS + 1)})
-    ladder = [tuple(names[:size]) for size in sizes]
+    # The ladder: none, the best one, the best two and so on, up to all; the escorts share a rung.
+    battle = situation.battle
+    bombers = sum(not _is_escort(battle, battle.planes[name]) for name in names) or len(names)
+    sizes = {bombers * rung // MOST_RUNGS for rung in range(MOST_RUNGS + 1)} | {len(names)}
+    ladder = [tuple(names[:size]) for size in sorted(sizes)]
     tallies: dict[Choice, Tally] = {}
+    # Each rung is harder than the last, so after the first that is too big, the rest are sampled.
     for choice in ladder:
-        left = deadline - time.monotonic()
-        share = left / (len(ladder) - len(tallies))
-        tallies[choice] = trials.run(choice, max(share, left / 2) * EXACT_SHARE, share)
+        if (tally := trials.exactly(choice, deadline - (1 - EXACT_SHARE) * budget)) is None:
+            break
+        tallies[choice] = tally
+    for choice in ladder[len(tallies) :]:
+        share = (deadline - time.monotonic()) / (len(ladder) - len(tallies))
+        tallies[choice] = trials.sampled(choice, time.monotonic() + share)
     options = {choice: _option(situation, choice, t, weights) for choice, t in tallies.items()}
     rungs = [_rung(before, after) for before, after in pairwise(options.values())]
 
     deadline, complete = min(deadline, time.monotonic() + EXTRA_SECONDS), len(names) <= 10
     all_exact = all(option["method"] == "exact" for option in options.values())
     for choice in _other_choices(situation.battle, names, ladder):
-        left = deadline - time.monotonic()
-        tally = trials.run(choice, left, left) if all_exact and left > 0 else None
-        if tally is None or tally.method["method"] != "exact" or len(options) == MOST_CHOICES:
+        in_time = all_exact and time.monotonic() < deadline and len(options) < MOST_CHOICES
+        if (tally := trials.exactly(choice, deadline) if in_time else None) is None:
             complete = False
             break
         tallies[choice], options[choice] = tally, _option(situation, choice, tally, weights)
@@ -207,7 +221,8 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
     best, compared = ranked[0], ranked[0] or ladder[-1]
     verb = "Declare" if situation.battle.variant == "original" else "Designate"
     margin = options[best]["net"] - options[() if best else ranked[1]]["net"]
-    summary = f"{verb} {listed(best)}: {margin:.2f} better than {'none' if best else 'the next'}."
+    rival = "no kamikazes" if best else "the best choice of kamikazes"
+    summary = f"{verb} {listed(best)}: that is {margin:.1f} build points better than {rival}."
     if not all_exact:
         summary += " These odds are sampled, so close choices may swap."
     assumed = assumed_orders(situation)
@@ -233,12 +248,13 @@ def _answer(situation: Situation, choice: Choice, tally: Tally) -> dict[str, Any
 
 
 def compare_variants(situation: Situation, weights: Weights) -> dict[str, Any]:
-    battle, advice = situation.battle, {}
-    for variant in ("original", "replacement"):
+    battle, advice, deadline = situation.battle, {}, time.monotonic() + ADVICE_BUDGET
+    for variant, share in (("original", 0.4), ("replacement", 1)):
         under = replace(battle, variant=variant)
         if variant == "original":
             under = _designating(under, list(battle.planes), ())
-        advice[variant] = advise(replace(situation, battle=under), weights, ADVICE_BUDGET / 2)
+        budget = share * (deadline - time.monotonic())
+        advice[variant] = advise(replace(situation, battle=under), weights, budget)
     bests = [
         f"Under the {variant} rule the best choice is {listed(best['kamikazes'])}: "
         f"{best['damage']:.2f} damage at a cost of {best['cost']:.2f}."

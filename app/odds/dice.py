@@ -1,24 +1,23 @@
 """The distribution of a pool's total."""
 
 from collections import Counter
-from functools import cache
+from functools import lru_cache
 from math import comb
 
 from app.steps import FACES, Pool
 
 
-@cache
-def totals(pool: Pool) -> dict[int, float]:
-    """Deals the dice to the faces one face at a time, starting from the end that is kept."""
+@lru_cache(maxsize=256)
+def totals(pool: Pool, shown: tuple[int, ...] = ()) -> dict[int, float]:
+    """Deals the dice not yet shown to one face at a time, starting from the end that is kept."""
+    unseen, placed = pool.count - len(shown), 0
     ways = Counter({(0, 0): 1})
     for face in range(FACES, 0, -1) if pool.highest else range(1, FACES + 1):
         after: Counter[tuple[int, int]] = Counter()
         for (dealt, total), count in ways.items():
-            for showing in range(pool.count - dealt + 1):
-                kept = min(showing, max(0, pool.keep - dealt))
-                after[dealt + showing, total + kept * face] += count * comb(
-                    pool.count - dealt, showing
-                )
-        ways = after
-    finished = sorted((total, n) for (dealt, total), n in ways.items() if dealt == pool.count)
-    return {total: count / FACES**pool.count for total, count in finished}
+            for more in range(unseen - dealt + 1):
+                kept = min(more + shown.count(face), max(0, pool.keep - dealt - placed))
+                after[dealt + more, total + kept * face] += count * comb(unseen - dealt, more)
+        ways, placed = after, placed + shown.count(face)
+    finished = sorted((total, n) for (dealt, total), n in ways.items() if dealt == unseen)
+    return {total: count / FACES**unseen for total, count in finished}

@@ -4,7 +4,9 @@ A round's steps read only the two lines, so each runs once per line, not once pe
 bombers cleared so far travel beside the lines as bits; other losses are events on the edges.
 """
 
+from array import array
 from collections import defaultdict
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -15,13 +17,17 @@ from app.rules.sequence import advance, start
 from app.rules.state import Line, Sortie, State
 from app.rules.units import Battle
 
-ROOT, END = 0, 1
+# Node 0 is the start.
+END = 1
+MOST_EDGES = 400_000
 MOST_NODES = 60_000
 MOST_STATES = 20_000
 # A node's number and the cleared bombers share one 63-bit key.
 CLEARED_BITS = 47
 STAY = 0
 Option = tuple[int, float, int]
+# A destination, a chance, and one move of each side.
+Edge = tuple[int, float, int, int]
 
 
 class Fight:
@@ -34,8 +40,9 @@ class Fight:
         # Each move's cleared bombers, and the chance of each other exit given that it is made.
         self.move_bits: list[int] = [0]
         self.move_exits: list[dict[Sortie, float]] = [{}]
-        # Each edge is a destination, a chance, and one move of each side.
-        self.edges: list[list[tuple[int, float, int, int]]] = [[], []]
+        # Four numbers for each edge, node after node; and how many edges each node has.
+        self.edges = array("d")
+        self.fan_out: list[int] = []
         self.levels: list[int] = [1 << 30, -1]
         self._lines: list[Line] = []
         self._line_numbers: dict[Line, int] = {}
@@ -53,13 +60,22 @@ class Fight:
         gone = [frozenset(_left_the_line(state)) for state in openings]
         # Bombers cleared in every opening need no bit.
         self.always = {s for s in _left_the_line(some) if s.status == "cleared"}.intersection(*gone)
+        from_root = []
         for (state, chance), exits in zip(openings.items(), gone, strict=True):
             to = END if state.step == "declare" else self._node_of(state.lines)
             move = self._certain_move(tuple(sorted(exits - self.always, key=lambda s: s.id)))
-            self.edges[ROOT].append((to, chance, move, STAY))
-        while len(self.edges) < len(self._pairs):
-            self.table.check_time()
-            self.edges.append(self._edges_from(*self._pairs[len(self.edges)]))
+            from_root.append((to, chance, move, STAY))
+        self._add(from_root)
+        self._add([])
+        while len(self.fan_out) < len(self._pairs):
+            self._add(self._edges_from(*self._pairs[len(self.fan_out)]))
+
+    def _add(self, edges: list[Edge]) -> None:
+        self.table.check_time()
+        self.edges.extend(chain.from_iterable(edges))
+        self.fan_out.append(len(edges))
+        if len(self.edges) > 4 * MOST_EDGES:
+            raise TooBig
 
     def _loss_limit(self, side: str) -> int:
         """Losses matter only up to the number at which the side's order breaks off."""
@@ -117,7 +133,7 @@ class Fight:
             self._certain_moves[exits] = self._move(cleared, lost)
         return self._certain_moves[exits]
 
-    def _edges_from(self, active: int, other: int) -> list[tuple[int, float, int, int]]:
+    def _edges_from(self, active: int, other: int) -> list[Edge]:
         """What follows a round whose shots left these lines."""
         battle, table = self.battle, self.table
         lines, exits = air_to_air.clear_through(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,10 @@ from app.odds.tables import TooBig
 from app.rules.state import Sortie, Wave
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 # These two keep the worker's arrays to some tens of megabytes.
-MOST_VALUES = 4_000_000
-MOST_AT_ONCE = 150_000
+MOST_VALUES = 3_000_000
+MOST_AT_ONCE = 100_000
 CLEARED = (1 << CLEARED_BITS) - 1
 
 
@@ -26,13 +27,12 @@ class Flow:
         self.fight = fight
         levels = np.array(fight.levels)
         order = np.argsort(-levels, kind="stable")
-        rank = np.argsort(order)
-        edges = [fight.edges[node] for node in order.tolist()]
-        self._counts = np.array([len(each) for each in edges])
-        self._firsts = np.cumsum(self._counts) - self._counts
-        flat = np.fromiter(chain.from_iterable(chain.from_iterable(edges)), float).reshape(-1, 4)
-        self._chances = flat[:, 1].copy()
-        self._moves = flat[:, 2:].astype(np.int64)
+        rank = self._rank = np.argsort(order)
+        fan_out = np.array(fight.fan_out)
+        self._counts, self._firsts = fan_out[order], (np.cumsum(fan_out) - fan_out)[order]
+        flat = np.frombuffer(fight.edges).reshape(-1, 4)
+        self._chances = flat[:, 1]
+        self._moves = flat[:, 2:].astype(np.int32)
         bits = np.array(fight.move_bits, np.int64)[self._moves]
         self._targets = rank[flat[:, 0].astype(np.int64)] << CLEARED_BITS | bits[:, 0] | bits[:, 1]
         # For each rank, the first key of the next level.
@@ -84,15 +84,14 @@ class Flow:
         (B7.4), and which planes were lost bears on which enemy bombers got through, so the two
         are not independent.
         """
-        through = np.zeros((1 + len(endings), len(self._chances)))
         at_node = np.zeros(len(self._counts))
         for keys, mass in self._batches:
             np.add.at(at_node, keys >> CLEARED_BITS, mass)
-        through[0] = np.repeat(at_node, self._counts) * self._chances
-        for event, edges, chances in self._backward(endings):
-            np.add.at(through[1 + event], edges, chances)
-        moves = len(self.fight.move_exits)
-        made = np.array([sums(self._moves.ravel(), row.repeat(2), moves) for row in through]).T
+        through = np.repeat(at_node[self._rank], self.fight.fan_out) * self._chances
+        made = np.zeros((len(self.fight.move_exits), 1 + len(endings)))
+        for event, moves, chances in chain([(-1, self._moves, through)], self._backward(endings)):
+            for side in (0, 1):
+                made[:, 1 + event] += sums(moves[:, side], chances, len(made))
         rows: dict[Sortie, list[tuple[int, float]]] = defaultdict(list)
         for move, exits in enumerate(self.fight.move_exits):
             for sortie, chance in exits.items():
@@ -103,7 +102,7 @@ class Flow:
         }
 
     def _backward(self, endings: Floats) -> Iterator[tuple[int, Ints, Floats]]:
-        """For each event: edges, and the chance of taking each and then meeting the event."""
+        """For each event: moves, and the chance of making each and then meeting the event."""
         events = [event for event, row in enumerate(endings) if row.any()]
         if not events:
             return
@@ -117,10 +116,11 @@ class Flow:
             self.fight.table.check_time()
             source, edge, reached = self._expand(keys)
             to, chances, masses = np.searchsorted(known, reached), self._chances[edge], mass[source]
+            moves = np.asfortranarray(self._moves[edge], np.int64)
             for event, values in zip(events, ahead, strict=True):
                 gained = chances * values[to]
                 values[stop - len(keys) : stop] = sums(source, gained, len(keys))
-                yield event, edge, masses * gained
+                yield event, moves, masses * gained
             stop -= len(keys)
 
 

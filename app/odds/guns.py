@@ -1,8 +1,12 @@
 """What the guns leave of each set of cleared bombers. It depends on nothing else."""
 
+from array import array
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from app.odds.flow import MOST_VALUES, Floats, sums
 from app.odds.tables import Branching, TooBig
@@ -12,7 +16,7 @@ from app.rules.units import Battle
 from app.rules.variants import VARIANTS
 
 
-class Load(NamedTuple):
+class Load(Struct, frozen=True):
     """All that the attack needs to know of the bombers."""
 
     factors: int | None
@@ -23,13 +27,12 @@ class Load(NamedTuple):
 
 
 class Fired(NamedTuple):
-    """One set of bombers under fire. The last two lists name each bomber of each outcome."""
+    """One set of bombers under fire. `sorties` numbers every bomber of every outcome."""
 
     left: int
     chances: list[float]
     loads: list[int]
-    sizes: list[int]
-    sorties: list[int]
+    sorties: Sequence[int]
 
 
 class Guns:
@@ -48,31 +51,37 @@ class Guns:
             wave = VARIANTS[battle.variant].declare(battle, side, wave, table)
         if (wave, left) not in self._fired:
             table.check_time()
-            self._fired[wave, left] = self._fire(wave, left, strikes)
+            self._fired[wave, left] = (
+                self._fire(wave, left) if strikes else self._numbered(left, [1.0], [wave], False)
+            )
         return self._fired[wave, left]
 
-    def _fire(self, wave: Wave, left: int, strikes: bool) -> Fired:
+    def _fire(self, wave: Wave, left: int) -> Fired:
         battle, side, table = self.battle, self.side, self.table
-        outcomes = [] if strikes else [(1.0, Load(None, left), wave)]
-        if strikes and (len(wave), left) not in self._points:
+        if (len(wave), left) not in self._points:
             rolled = table.outcomes(anti_aircraft.fire, battle, side, len(wave), left)
             self._points[len(wave), left] = dict(sorted(rolled.items()))
+        rolled, under_fire = (
+            self._points[len(wave), left],
+            anti_aircraft.UnderFire(battle, side, wave),
+        )
+        # Surprise is spent before the dice, so every roll leaves the same points.
+        left = next((after for _, after in rolled), left)
+        waves = [under_fire.take_losses(points, table) for points, _ in rolled]
+        return self._numbered(left, list(rolled.values()), waves, strikes=True)
+
+    def _numbered(self, left: int, chances: list[float], waves: list[Wave], strikes: bool) -> Fired:
+        battle, loads = self.battle, []
         one_by_one = battle.mission == "ground_strike"
-        for (points, after), chance in self._points[len(wave), left].items() if strikes else ():
-            hit = anti_aircraft.take_losses(battle, side, wave, points, table)
-            each = tuple([s.factors for s in hit if s.status == "attacking"]) if one_by_one else ()
-            outcomes.append(
-                (chance, Load(factors.total(battle, side, hit, table), after, each), hit)
-            )
-        fired = Fired(outcomes[0][1].left if outcomes else left, [], [], [], [])
-        for chance, load, hit in outcomes:
+        for wave in waves:
+            each = tuple([s.factors for s in wave if s.status == "attacking"]) if one_by_one else ()
+            total = factors.total(battle, self.side, wave, self.table) if strikes else None
+            load = Load(total, left, each)
             if load not in self.loads:
-                self.loads[load], self.example[load] = len(self.loads), hit
-            fired.chances.append(chance)
-            fired.loads.append(self.loads[load])
-            fired.sizes.append(len(hit))
-            fired.sorties.extend(map(self.sorties.__getitem__, hit))
-        return fired
+                self.loads[load], self.example[load] = len(self.loads), wave
+            loads.append(self.loads[load])
+        sorties = array("H", map(self.sorties.__getitem__, chain.from_iterable(waves)))
+        return Fired(left, chances, loads, sorties)
 
 
 class _Numbering(dict[Sortie, int]):
@@ -96,8 +105,9 @@ class Outcomes:
         # The chance of each load in each case.
         self.matrix = np.zeros((len(cases), len(used)))
         np.add.at(self.matrix, (self.case, self.load), self.chance)
-        self._sizes = np.array([size for fired in cases for size in fired.sizes], np.int64)
-        self._sorties = np.array([s for fired in cases for s in fired.sorties], np.int64)
+        sizes = [len(fired.sorties) // max(1, len(fired.chances)) for fired in cases]
+        self._sizes = np.array(sizes, np.int64)[self.case]
+        self._sorties = np.fromiter(chain.from_iterable(f.sorties for f in cases), np.int64)
 
     def bombers(self, weights: list[Floats]) -> dict[Sortie, Floats]:
         """Each way for a bomber to end, weighted by each of these per-outcome columns."""

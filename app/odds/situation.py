@@ -10,7 +10,7 @@ from app.rules.units import Battle
 
 # Seconds. docs/odds.md states them.
 ODDS_BUDGET = 5.0
-ADVICE_BUDGET = 8.0
+ADVICE_BUDGET = 7.0
 
 
 class Situation(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 from math import log, sqrt
 from typing import Any
 
@@ -15,21 +16,14 @@ from app.rules.state import INACTIVE, Hull, Sortie, Strike
 
 CONFIDENCE = 0.99
 # The part of a budget that the exact method may use before it gives way.
-EXACT_SHARE = 0.6
+EXACT_SHARE = 0.7
 
 
 def odds(situation: Situation, budget: float = ODDS_BUDGET) -> dict[str, Any]:
-    return solve(situation, budget).answer(situation)
-
-
-def solve(situation: Situation, budget: float) -> Tally:
     began = time.monotonic()
-    try:
-        return Exact(situation, began + EXACT_SHARE * budget).tally()
-    except TooBig:
-        pass
-    # Outside the handler, so that the exact method's arrays are freed first.
-    return sample(situation, began + budget)
+    with suppress(TooBig):
+        return Exact(situation, began + EXACT_SHARE * budget).tally().answer(situation)
+    return sample(situation, began + budget).answer(situation)
 
 
 def sample(situation: Situation, deadline: float, most: int = 1_000_000) -> Tally:

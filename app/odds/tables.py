@@ -68,12 +68,12 @@ class Assuming:
         self.missing.add((cell.chart, cell.column, cell.row, cell.shift))
         raise UnknownCell
 
-    def shown(self, roll: Roll[Any]) -> int | None:
-        """The total, if these dice have been given."""
+    def shown(self, roll: Roll[Any]) -> tuple[int, ...]:
+        """The dice that are known: all of them, or as many as an earlier revision showed."""
         given = self.answers.get(roll.key)
-        if given and len(given["dice"]) == roll.pool.count:
-            return sum(roll.pool.kept(given["dice"]))
-        return None
+        if given and ("source" in given or len(given["dice"]) == roll.pool.count):
+            return tuple(given["dice"][: roll.pool.count])
+        return ()
 
     def refuse_if_cells_are_missing(self) -> None:
         if not self.missing:
@@ -120,11 +120,9 @@ class Branching(Assuming):
         return found
 
     def roll(self, roll: Roll[T]) -> T:
-        if (total := self.shown(roll)) is not None:
-            return roll.effect(total)
         if self._rolls == len(self._script):
             effects: dict[T, float] = {}
-            for total, chance in totals(roll.pool).items():
+            for total, chance in totals(roll.pool, self.shown(roll)).items():
                 effect = roll.effect(total)
                 effects[effect] = effects.get(effect, 0.0) + chance
             *others, last = [((*self._script, e), self._chance * p) for e, p in effects.items()]
@@ -142,8 +140,6 @@ class Sampling(Assuming):
         self._random = random.Random(0).random  # noqa: S311
 
     def roll(self, roll: Roll[T]) -> T:
-        total = self.shown(roll)
-        if total is None:
-            dice = [int(10 * self._random()) + 1 for _ in range(roll.pool.count)]
-            total = sum(roll.pool.kept(dice))
-        return roll.effect(total)
+        dice = list(self.shown(roll))
+        dice += [int(10 * self._random()) + 1 for _ in range(roll.pool.count - len(dice))]
+        return roll.effect(sum(roll.pool.kept(dice)))

@@ -1,6 +1,7 @@
 """Runs the odds in a process of their own, so that a long one stalls no other request."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import pkgutil
@@ -32,6 +33,8 @@ def _prepare() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     pkgutil.resolve_name(JOBS["advice"])
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _follow_the_server() -> None:

@@ -5,9 +5,10 @@ from typing import Any
 
 from app.charts.book import Book
 from app.charts.cells import air_result
-from app.orders import losses, ships
+from app.orders import ships
+from app.orders.losses import Triage
 from app.rules.air_to_air import AirTarget, BreakOff
-from app.rules.anti_aircraft import FIVE, Losses
+from app.rules.anti_aircraft import Losses
 from app.rules.attack import ShipTarget
 from app.rules.factors import has_target
 from app.rules.line_up import LineUp, roles_for
@@ -38,6 +39,8 @@ LAST_ORDERED_ROUND = 2_000
 
 
 def order_for(decision: Decision) -> str | None:
+    if name := _NAMES.get(type(decision)):
+        return name
     if isinstance(decision, AirTarget):
         own = decision.side == decision.owner
         if decision.result.effect == "C":
@@ -45,7 +48,7 @@ def order_for(decision: Decision) -> str | None:
         return "lose" if own else "hit"
     if isinstance(decision, ShipTarget):
         return "own_ships" if decision.side == decision.owner else "enemy_ships"
-    return _NAMES.get(type(decision))
+    return None
 
 
 class Staff:
@@ -54,6 +57,7 @@ class Staff:
         self.orders = orders
         self.book = book
         self._memo: dict[Any, Any] = {}
+        self._triage: Triage | None = None
 
     def decide(self, decision: Decision) -> tuple[Any, dict[str, Any]] | None:
         """The answer and its origin; no origin for "ask me"; None if no order covers the case."""
@@ -155,16 +159,9 @@ class Staff:
         return sorted(plane for plane in decision.bombers if plane in named)
 
     def _losses(self, decision: Losses, order: str) -> dict[str, Any]:
-        # Points that differ only in their remainder claim the same bombers.
-        key = (decision.bombers, decision.points // FIVE)
-        if self._memo.get("losses", (None,))[0] != key:
-            cost = {b.id: losses.costs(self.battle, b, order) for b in decision.bombers}
-            destroy, abort = losses.victims(decision, cost)
-            ranked = losses.reduction_order(decision, destroy, abort)
-            self._memo["losses"] = key, destroy, abort, ranked
-        _, destroy, abort, ranked = self._memo["losses"]
-        reduce = losses.reductions(decision.points, ranked)
-        return {"destroy": destroy, "abort": abort, "reduce": reduce}
+        if self._triage is None or self._triage.bombers is not decision.bombers:
+            self._triage = Triage(self.battle, decision.bombers, order)
+        return self._triage.answer(decision)
 
     def _ship_target(self, decision: ShipTarget, order: str | list[str]) -> str | None:
         key = ("ships", decision.owner, str(order))

@@ -193,47 +193,57 @@ def fire(battle: Battle, side: str, bombers: int, left: int, table: Table) -> tu
     return table.roll(Roll(f"{key}.roll", enemy, "11.5.9", pool, purpose, int, tell)), left
 
 
-def exposure(battle: Battle, sortie: Sortie) -> Exposed:
-    exposed: Exposed | None = battle.memo.get(sortie)
-    if exposed is None:
+def _attacking(sortie: Sortie, factors: int) -> Sortie:
+    return replace(sortie, status="attacking", factors=factors)
+
+
+def _exposure(battle: Battle, sortie: Sortie) -> tuple[Exposed, Sortie]:
+    """The bomber under fire, and as it attacks if the guns leave it alone (B5)."""
+    exposure: tuple[Exposed, Sortie] | None = battle.memo.get(sortie)
+    if exposure is None:
         variant, plane = VARIANTS[battle.variant], battle.planes[sortie.id]
-        aborted = variant.abort(plane, sortie)
-        exposed = battle.memo[sortie] = Exposed(
-            sortie.id,
-            FIVE if plane.type == "CVP" else TEN,
-            variant.payload(battle, sortie)[0],
-            variant.multiplier(sortie),
-            aborted,
-            variant.payload(battle, aborted)[0] if aborted.status == "cleared" else 0,
-        )
-    return exposed
+        payload, multiplier = variant.payload(battle, sortie)[0], variant.multiplier(sortie)
+        aborted, left = variant.abort(plane, sortie), 0
+        if aborted.status == "cleared":
+            left = variant.payload(battle, aborted)[0]
+            aborted = _attacking(aborted, left * multiplier)
+        price = FIVE if plane.type == "CVP" else TEN
+        exposed = Exposed(sortie.id, price, payload, multiplier, aborted, left)
+        exposure = battle.memo[sortie] = exposed, _attacking(sortie, payload * multiplier)
+    return exposure
 
 
-def take_losses(battle: Battle, side: str, wave: Wave, points: int, table: Table) -> Wave:
-    """The bombers after the guns; each that still attacks carries its factors (B5)."""
-    bombers = tuple([exposure(battle, sortie) for sortie in wave])
-    losses: LossesAnswer = {"destroy": (), "abort": (), "reduce": {}}
-    if points:
-        losses = table.decide(Losses(f"strike.{side}.anti_aircraft.losses", side, points, bombers))
-    destroy, abort, reduce = losses["destroy"], losses["abort"], losses["reduce"]
-    after = []
-    for sortie, bomber in zip(wave, bombers, strict=True):
-        payload = bomber.payload
-        if bomber.id in destroy:
-            sortie = replace(sortie, status="destroyed", cause="guns")
-        elif bomber.id in abort:
-            sortie, payload = bomber.aborted, bomber.payload_if_aborted
-            if sortie.status != "aborted":
-                table.note("14.8", _flipped(sortie))
-        if sortie.status == "cleared":
-            factors = (payload - reduce.get(bomber.id, 0)) * bomber.multiplier
-            sortie = replace(sortie, status="attacking", factors=factors)
-        after.append(sortie)
-    if table.explains:
-        for sortie in after:
-            if sortie.status == "attacking":
-                _explain_factors(battle, sortie, reduce.get(sortie.id, 0), table)
-    return tuple(after)
+class UnderFire:
+    """A wave of bombers, ready for any number of points."""
+
+    def __init__(self, battle: Battle, side: str, wave: Wave) -> None:
+        self.battle, self.side = battle, side
+        self.key = f"strike.{side}.anti_aircraft.losses"
+        exposures = [_exposure(battle, sortie) for sortie in wave]
+        self.bombers = tuple([bomber for bomber, _ in exposures])
+        self.by_id = {bomber.id: bomber for bomber in self.bombers}
+        self.untouched = {sortie.id: sortie for _, sortie in exposures}
+
+    def take_losses(self, points: int, table: Table) -> Wave:
+        """The bombers after the guns; each that still attacks carries its factors."""
+        after, reduce = self.untouched.copy(), {}
+        if points:
+            losses = table.decide(Losses(self.key, self.side, points, self.bombers))
+            for plane in losses["destroy"]:
+                after[plane] = replace(after[plane], status="destroyed", cause="guns", factors=0)
+            for plane in losses["abort"]:
+                after[plane] = self.by_id[plane].aborted
+                if table.explains and after[plane].status != "aborted":
+                    table.note("14.8", _flipped(after[plane]))
+            reduce = losses["reduce"]
+            for plane, off in reduce.items():
+                factors = after[plane].factors - off * self.by_id[plane].multiplier
+                after[plane] = replace(after[plane], factors=factors)
+        if table.explains:
+            for sortie in after.values():
+                if sortie.status == "attacking":
+                    _explain_factors(self.battle, sortie, reduce.get(sortie.id, 0), table)
+        return tuple(after.values())
 
 
 def _flipped(sortie: Sortie) -> str:

@@ -142,7 +142,8 @@ def _guns(battle: Battle, state: State, table: Table) -> State:
 
 def _losses(battle: Battle, state: State, table: Table) -> State:
     side, points = battle.sides[state.turn], state.strikes[state.turn].points or 0
-    wave = anti_aircraft.take_losses(battle, side, wave_of(state, state.turn), points, table)
+    under_fire = anti_aircraft.UnderFire(battle, side, wave_of(state, state.turn))
+    wave = under_fire.take_losses(points, table)
     strike = Strike(points, factors.total(battle, side, wave, table))
     state = replace(_with(battle, state, wave), strikes=put(state.strikes, state.turn, strike))
     return _next_turn(state, "guns", "attack")

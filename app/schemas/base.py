@@ -17,7 +17,7 @@ class Strict(BaseModel):
 
 
 class Reply(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
 
 
 def spelled(value: Any) -> Any:

@@ -87,6 +87,9 @@ def hold(session: Session, caller: Caller, combat: Combat, given: Given) -> dict
     for answer in list(given.values()):
         if answer.answers:
             given = given | read_answers(answer.answers, "/answers")
+    held = combat.sheet.held.get(caller.side, {})
+    # A batch that is sent again may hold answers that were never reached.
+    retry = not settled.keys().isdisjoint(given)
     for key, answer in given.items():
         if combat.game:
             _check_fair(caller, combat, key, settled.get(key))
@@ -96,6 +99,8 @@ def hold(session: Session, caller: Caller, combat: Combat, given: Given) -> dict
                     f"{key} is settled as {spelt(earlier)}. To change it, post a correction."
                 )
             continue
+        if retry and key in held and held[key].value == answer.value:
+            continue
         _check_still_open(combat, key, settled)
         if combat.question and combat.question["key"] == key and combat.question["kind"] == "chart":
             _remember(session, caller, combat, answer)
@@ -103,8 +108,7 @@ def hold(session: Session, caller: Caller, combat: Combat, given: Given) -> dict
             combat.orders[caller.side] = combat.orders.get(caller.side, {}) | answer.orders.plain()
         fresh[key] = Answer(answer.value, answer.note, answer.nonce)
     if fresh:
-        held = combat.sheet.held.setdefault(caller.side, {})
-        held.update(fresh)
+        held = combat.sheet.held[caller.side] = held | fresh
         if len(held) > MOST_ANSWERS:
             raise Malformed(f"A combat holds at most {MOST_ANSWERS} answers for one caller.")
     return fresh

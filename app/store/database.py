@@ -8,9 +8,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from filelock import FileLock
-
 from app.errors import Unavailable
+from app.store.lock import writers_lock
 from app.store.session import Session
 
 P = ParamSpec("P")
@@ -19,15 +18,6 @@ Job = tuple[Callable[[Session], Any], "asyncio.Future[Any]"]
 # Seconds to wait for another process's write.
 PATIENCE = 2.0
 MOST_IN_A_COMMIT = 64
-
-
-def writers_lock(path: Path, timeout: float) -> FileLock:
-    """Held round every write, so that a second server or a command on this file is safe.
-
-    SQLite's own lock ends before the checkpoint that follows a commit, and versions before 3.51.3
-    can corrupt the log if another connection writes just then.
-    """
-    return FileLock(f"{path.resolve()}.lock", timeout, mode=0o600, thread_local=False)
 
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:

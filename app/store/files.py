@@ -4,63 +4,46 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, NullPool, create_engine
-from sqlalchemy.exc import DatabaseError
-
-from app.documents import shipped
 from app.errors import Unavailable
-from app.store.database import writers_lock
+from app.store.lock import writers_lock
+
+# The newest revision in migrations/. Knowing it spares most starts the loading of Alembic.
+SCHEMA = "0001"
 
 
-def alembic_config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
-    return config
-
-
-def migrate(path: Path) -> None:
+def prepare(path: Path) -> None:
     """Creates or upgrades the database. A file that is not ours to upgrade is left untouched."""
-    # The driver leaves foreign keys off, as a batch migration needs: with them on, rebuilding a
-    # table would delete its children.
-    engine = create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(path, isolation_level=None), poolclass=NullPool
-    )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             # It will hold seeds and secret orders.
             path.touch(0o600)
-        with writers_lock(path, 30), engine.connect() as connection:
-            _upgrade(path, connection)
-    except DatabaseError as error:
-        raise Unavailable(f"{path} cannot be used: {error.orig}.") from error
-    except OSError as error:
+        with writers_lock(path, 30), closing(sqlite3.connect(path, isolation_level=None)) as file:
+            behind = _revision(path, file) < SCHEMA
+            file.execute("PRAGMA journal_mode = WAL")
+            if behind:
+                from app.store.upgrade import upgrade
+
+                upgrade(file)
+    except (sqlite3.Error, OSError) as error:
         raise Unavailable(f"{path} cannot be used: {error}.") from error
 
 
-def _upgrade(path: Path, connection: Connection) -> None:
-    run, config = connection.exec_driver_sql, alembic_config()
-    revisions = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-    tables = set(run("SELECT name FROM sqlite_master WHERE type = 'table'").scalars())
-    if tables and not {"alembic_version", "combats"} <= tables:
+def _revision(path: Path, file: sqlite3.Connection) -> str:
+    tables = {
+        name for (name,) in file.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+    }
+    if not tables:
+        return ""
+    if not {"alembic_version", "combats"} <= tables:
         raise Unavailable(f"{path} is another program's database. Name another file.")
-    current = run("SELECT version_num FROM alembic_version").scalar() if tables else None
-    if tables and current not in revisions:
+    (revision,) = file.execute("SELECT max(version_num) FROM alembic_version").fetchone()
+    if not (str(revision).isdecimal() and len(revision) == len(SCHEMA) and revision <= SCHEMA):
         raise Unavailable(
-            f"{path} was written by a newer release (schema {current}) and has been left "
+            f"{path} was written by a newer release (schema {revision}) and has been left "
             "untouched. Upgrade wif-kamikaze."
         )
-    run("PRAGMA journal_mode = WAL")
-    if current != revisions[0]:
-        run("BEGIN IMMEDIATE")
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-        if run("PRAGMA foreign_key_check").first():
-            raise Unavailable(f"Upgrading {path} would break its links, so it was not upgraded.")
-        connection.commit()
+    return str(revision)
 
 
 def back_up(path: Path, copy: Path) -> None:
