@@ -32,7 +32,9 @@ def read_json(data: bytes, most_fields: float = MOST_FIELDS) -> Any:
         return value
 
     try:
-        return json.loads(data, object_pairs_hook=to_object, parse_constant=_refuse_constant)
+        return json.loads(
+            data, object_pairs_hook=to_object, parse_float=_number, parse_constant=_refuse_constant
+        )
     except Malformed:
         raise
     except json.JSONDecodeError as error:
@@ -44,6 +46,11 @@ def read_json(data: bytes, most_fields: float = MOST_FIELDS) -> Any:
         raise Malformed("The JSON is nested too deeply.") from None
     except ValueError:
         raise Malformed("A number in the JSON is too long.") from None
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, so 5.0 is 5."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _refuse_constant(name: str) -> None:

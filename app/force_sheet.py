@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any, get_args
+from unicodedata import normalize
 
 from app.errors import Malformed
 from app.schemas.requests import AircraftType
@@ -87,12 +88,22 @@ def read_forces(text: str, taken: set[str]) -> tuple[dict[str, list[Unit]], list
                 f"Row {row.number} has more cells than its header. Put quotes round a cell that "
                 "has a comma."
             )
-        elif sum(map(bool, row.cells)) == 1 and row.cells[-1].upper() not in get_args(AircraftType):
-            notes.append(f"Row {row.number} was passed over as a note: {quoted(row.cells[-1])}.")
+        elif _is_note(row):
+            first = next(filter(None, row.cells))
+            notes.append(f"Row {row.number} was passed over as a note or total: {quoted(first)}.")
         else:
             for kind, unit in _Line(row, columns).units(taken):
                 units[kind].append(unit)
+    if not any(units.values()):
+        raise Malformed("There are no units under the header.")
     return units, notes
+
+
+def _is_note(row: Row) -> bool:
+    first, *others = filter(None, row.cells)
+    if re.fullmatch(r"(grand |sub-?)?(totals?|sum):?", first.lower()):
+        return True
+    return not others and first.upper() not in get_args(AircraftType)
 
 
 def _columns(header: Row, notes: list[str]) -> dict[str, int]:
@@ -115,7 +126,11 @@ class _Line:
         cells = {
             field: row.cells[place] for field, place in columns.items() if place < len(row.cells)
         }
-        self.cells = {field: " ".join(c.split()) for field, c in cells.items() if c not in BLANKS}
+        self.cells = {
+            field: " ".join(normalize("NFKC", c).split())
+            for field, c in cells.items()
+            if c not in BLANKS
+        }
 
     def fault(self, field: str, what: str) -> Malformed:
         cell = cell_name(self.row.number, self.columns[field])
@@ -137,7 +152,9 @@ class _Line:
     def number(self, field: str) -> int:
         if found := re.fullmatch(r"'?([0-9]{1,3})(?:[.,]0{1,2})?", self.cells[field]):
             return int(found[1])
-        hint = "; a spreadsheet reads (5) as -5, so write [5]" * (field == "air_to_air")
+        hint = "; a spreadsheet reads (5) as -5, so write [5]" * (
+            field == "air_to_air" and self.cells[field].startswith("-")
+        )
         raise self.fault(field, f"a whole number from 0{hint}")
 
     def units(self, taken: set[str]) -> Iterator[tuple[str, Unit]]:

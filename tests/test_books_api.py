@@ -75,6 +75,7 @@ def test_a_grid_keeps_what_was_learnt_outside_it_and_a_bad_one_changes_nothing(a
     before = api.get(f"/v1/chart-books/{book}/air_to_sea").text
     assert before.splitlines()[1:] == ["1 or more,1A,9X"]
     refused(load(api, book, ",1-9,9+\n1+,D,X"), saying="overlaps")
+    refused(load(api, book, ",1-9"), saying="erase")
     refused(load(api, book, b"PK\x03\x04workbook"), saying="paste")
     assert api.get(f"/v1/chart-books/{book}/air_to_sea").text == before
 

@@ -157,6 +157,7 @@ def test_a_force_sheet_is_read_by_the_players_headers():
     "data",
     [
         PLANES.replace(",", ";").encode("cp1252"),
+        PLANES.replace("é", "e\u0301").encode(),
         PLANES.replace(",", "\t").encode("utf-16"),
         (
             "My air force,,\n\n" + PLANES.replace("ATA", " ata ").replace(",7,", ",7.0,") + ",,,\n"
@@ -179,6 +180,11 @@ def test_a_force_sheet_as_a_spreadsheet_saves_it_is_the_clean_one(data):
 def test_a_fault_in_a_force_sheet_names_its_cell(old, new, saying):
     with pytest.raises(Malformed, match=saying):
         read_forces(PLANES.replace(old, new), set())
+
+
+def test_a_total_row_is_not_a_ship():
+    units, (note,) = read_forces(SHIPS + "Total,,,11,3\n", set())
+    assert (len(units["ships"]), "Row 4" in note) == (2, True)
 
 
 def test_typed_answers():

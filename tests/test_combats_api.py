@@ -182,7 +182,7 @@ def test_the_report_is_the_journal_and_the_losses_by_power(api, fight):
 
 
 def test_names_are_read_in_any_case_and_answered_in_one(fight):
-    unit = {"id": "k", "type": " nav ", "power": "JAPAN ", "role": "Bomber", "air_to_sea": 1}
+    unit = {"id": "k", "type": " nav ", "power": "JAPAN ", "role": "Bomber", "air_to_sea": 1.0}
     done = fight(
         {
             "variant": " Original",

@@ -58,6 +58,7 @@ def test_cells(chart, text, cell):
             + "from the box\n"
         ).encode(),
         "".join(f",,{line},,\n" for line in CLEAN.splitlines()).encode(),
+        b",1-4,5-7,8+,Remarks\n1,A,D,X,checked\n2-5,none,,2X 1D\n",
         b"sep=;\nships;1-4;5-7;8+\n1;a;d;x\n2-5;-;;2x,1d\n",
     ],
 )
@@ -112,7 +113,8 @@ def test_gaps_and_likely_slips_are_pointed_out():
         "published",
     ):
         assert part in found
-    assert warnings("air_to_sea", grid(",11-21,22\n23,2X 2D 3A,4X 1D 2A\n")) == []
+    assert warnings("air_to_sea", grid(",11-21,22+\n23,2X 2D 3A,4X 1D 2A\n")) == []
+    assert "'8 or more'" in warnings("air_to_sea", grid(",1-7,8\n1,A,D\n"))[0]
 
 
 @pytest.mark.parametrize(

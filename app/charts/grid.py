@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from contextlib import suppress
 
 from app.charts.bands import Band, read_band
 from app.charts.cells import AXES, for_spreadsheet, read_cell
@@ -53,6 +54,14 @@ def _find_header(rows: list[Row]) -> int | None:
     # A template that is still empty is known by its corner.
     corners = [[" \\ ".join(axes)] for axes in AXES.values()]
     return -best[2] if best else next((n for n, r in enumerate(rows) if r.cells in corners), None)
+
+
+def _is_remarks(chart: str, label: str, cells: list[str]) -> bool:
+    """A column with no number in its heading and no chart cell in it."""
+    for cell in cells:
+        with suppress(Malformed):
+            return not read_cell(chart, cell)
+    return not any(map(str.isdigit, label)) and not mangled(label)
 
 
 class _Reader:
@@ -120,8 +129,11 @@ def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]
         reader.refuse()
     columns: dict[int, Heading] = {}
     for place, label in enumerate(header.cells):
-        heading = place > margin and label and reader.heading(label, header.number, place, columns)
-        if heading:
+        if place <= margin or not label:
+            continue
+        if _is_remarks(chart, label, [row.cells[place] for row in body if row.cells[place:]]):
+            reader.warnings.append(f"The column {quoted(label)} was passed over as notes.")
+        elif heading := reader.heading(label, header.number, place, columns):
             columns[place] = heading
     rows: dict[int, Heading] = {}
     readings = []

@@ -35,6 +35,11 @@ def _warnings(name: str, chart: Chart) -> Iterator[str]:
         for first, second in pairwise(axis.bands):
             if second.low > first.high + 1:
                 yield f"There is a gap between the {kind} bands '{first}' and '{second}'."
+            elif second is axis.bands[-1] and second.low == second.high and first.low < first.high:
+                yield (
+                    f"The last {kind} band is '{second}' alone. A spreadsheet reads {second}+ as "
+                    f"{second}; if it is open, write '{second} or more'."
+                )
     if chart.readings and (first_empty := next(unknown_cells(chart), None)):
         empty = counted(unknown_count(chart), "cell is", "cells are")
         yield f"{empty} empty and will be asked, starting at {first_empty}."

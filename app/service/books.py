@@ -82,6 +82,8 @@ def load_grid(session: Session, caller: Caller, id: str, chart: str, text: str) 
     shelved = shelf.take_down(session, caller, id)
     shelved.check_writable()
     grid, notes = read_grid(chart, text, caller.signature(None), now())
+    if not grid.readings and shelved.book.chart(chart).readings:
+        raise Malformed("This grid has no cells, and would only erase the chart. Fill it in first.")
     return _change(session, caller, shelved, Change(chart, "load", grid=grid), notes)
 
 
