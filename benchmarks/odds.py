@@ -1,5 +1,6 @@
 """How fast the odds are, from cold: python -m benchmarks.odds [FIRST_SEED]"""
 
+import gc
 import statistics
 import sys
 import time
@@ -119,6 +120,8 @@ def side_by_side(variant, seed):
 
 
 def main(first_seed=1):
+    gc.freeze()
+    gc.set_threshold(50_000)  # As in the server's odds process.
     seeds = range(first_seed, first_seed + 7)
     for variant in VARIANTS:
         report(f"usual, {variant}", [timed(odds, raid(USUAL, variant, seed)) for seed in seeds])

@@ -1,14 +1,16 @@
-"""The two servers that ours is measured against. Both run our rules on the same combats.
+"""The servers that ours is measured against. All run our rules on the same combats.
 
-python -m benchmarks.rivals tutorial|no-storage DATABASE --port PORT
+python -m benchmarks.rivals tutorial|untyped|no-storage DATABASE --port PORT
 """
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import uvicorn
 from fastapi import Depends, FastAPI, HTTPException
+from fastapi.responses import JSONResponse
 from msgspec import to_builtins
 from msgspec.structs import replace
 from sqlmodel import JSON, Column, Field, Session, SQLModel, create_engine
@@ -27,19 +29,21 @@ class TutorialCombat(SQLModel, table=True):
     play: dict = Field(sa_column=Column(JSON))
 
 
-def tutorial(database):
-    """A def endpoint, a session dependency, add, commit, refresh, and a response model."""
+def tutorial(database, typed=True):
+    """A def endpoint, a session dependency, add, commit, refresh, and a response model.
+
+    Untyped, it drops the response model and serialises by itself, which the tutorial does not teach.
+    """
     engine = create_engine(f"sqlite:///{database}", connect_args={"check_same_thread": False})
     TutorialCombat.__table__.create(engine)
-    app = FastAPI()
+    app, reply = FastAPI(), dict if typed else JSONResponse
+    model = {"response_model": Combat, "response_model_exclude_unset": True} if typed else {}
 
     def get_session():
         with Session(engine) as session:
             yield session
 
-    @app.post(
-        "/v1/combats", status_code=201, response_model=Combat, response_model_exclude_unset=True
-    )
+    @app.post("/v1/combats", **model)
     def create(request: CombatRequest, session: Annotated[Session, Depends(get_session)]):
         # With the practice charts and no game, the rules need no session.
         combat = combats.draft(None, Caller(), request, None)
@@ -49,13 +53,13 @@ def tutorial(database):
         session.add(row)
         session.commit()
         session.refresh(row)
-        return row.view
+        return reply(row.view)
 
-    @app.get("/v1/combats/{id}", response_model=Combat, response_model_exclude_unset=True)
+    @app.get("/v1/combats/{id}", **model)
     def read(id: str, session: Annotated[Session, Depends(get_session)]):
         if not (row := session.get(TutorialCombat, id)):
             raise HTTPException(404)
-        return row.view
+        return reply(row.view)
 
     return app
 
@@ -89,5 +93,11 @@ def no_storage(database):
 
 if __name__ == "__main__":
     kind, database, _, port = sys.argv[1:]
-    app = {"tutorial": tutorial, "no-storage": no_storage}[kind](database)
+    if kind == "no-storage":
+        # As our own command sets them.
+        gc.set_threshold(50_000)
+        app = no_storage(database)
+        gc.freeze()
+    else:
+        app = tutorial(database, typed=kind == "tutorial")
     uvicorn.run(app, port=int(port), access_log=False)

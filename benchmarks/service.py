@@ -100,7 +100,7 @@ def under_stress(server, reads, seconds):
 def main(seconds=4):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         servers = {"ours": stack.enter_context(Server(Path(folder, "ours.db")))}
-        for kind in ("tutorial", "no-storage"):
+        for kind in ("tutorial", "untyped", "no-storage"):
             database = Path(folder, f"{kind}.db")
             command = [sys.executable, "-m", "benchmarks.rivals", kind, str(database)]
             servers[kind] = stack.enter_context(Server(database, command=command))
