@@ -1,7 +1,7 @@
 import pytest
 
 from app.schemas.odds import Advice, Comparison
-from tests.builders import bomber, combat, fighter, ok, plane, post, refused, ship
+from tests.builders import air, bomber, combat, fighter, ok, plane, post, refused, ship
 
 AXIS = [
     bomber("kate", 5, build_cost=2),
@@ -59,6 +59,18 @@ def test_a_stored_combat_is_advised_at_its_question(api):
     waiting = post(api, request())
     stored = Advice.model_validate(ok(api.post(f"/v1/combats/{waiting['id']}/advice")))
     assert stored.options == advice(api, request()).options
+
+
+def test_only_bombers_that_got_through_are_offered(api):
+    answers = air("DX") | air("DX", side="axis")
+    waiting = post(api, request(allies=[fighter("f"), *FLEET], answers=answers))
+    options = ok(api.post(f"/v1/combats/{waiting['id']}/advice"))["options"]
+    assert sorted(sorted(option["kamikazes"]) for option in options) == [
+        [],
+        ["jill"],
+        ["jill", "val"],
+        ["val"],
+    ]
 
 
 def test_designating_none_some_or_all(api):

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from app.referee.referee import is_legal
-from app.rules.anti_aircraft import Exposed, Losses
+from app.rules.losses import Exposed, Losses
 from app.rules.state import Sortie
 from tests.builders import bomber, combat, entry, ship
 

@@ -84,7 +84,10 @@ def test_an_answer_is_held_replaced_and_deleted_until_it_is_used(api, fight):
 
 def test_several_answers_are_all_or_none(api, fight):
     waiting = fight(under_fire())
-    refused(patch(api, waiting, {FIRE + "dice": "-1/3", FIRE + "roll": [1, 2]}), saying="3 dice")
+    problem = refused(
+        patch(api, waiting, {FIRE + "dice": "-1/3", FIRE + "roll": [1, 2]}), saying="3 dice"
+    )
+    assert problem["errors"][0]["pointer"] == f"/{FIRE}roll"
     assert ok(api.get(f"/v1/combats/{waiting['id']}")) == waiting
 
 

@@ -24,13 +24,27 @@ LAYERS = (
 )  # fmt: skip
 
 
-@pytest.mark.skipif(not (shutil.which("curl") and shutil.which("bash")), reason="it needs curl and bash")
+@pytest.mark.skipif(
+    not (shutil.which("curl") and shutil.which("bash")), reason="it needs curl and bash"
+)
 def test_the_readmes_curl_examples_print_what_it_says(server):
-    examples = re.findall(r"```sh\n((?:.*\n)+?)```\n\n```text\n((?:.*\n)+?)```", DOCS["README.md"][DOCS["README.md"].index("## A first") :])
+    examples = re.findall(
+        r"```sh\n((?:.*\n)+?)```\n\n```text\n((?:.*\n)+?)```",
+        DOCS["README.md"][DOCS["README.md"].index("## A first") :],
+    )
     assert len(examples) == 2
     for script, shown in examples:
-        script = script.replace("localhost:8000", f"localhost:{server.port}").replace("python3", sys.executable)
-        done = subprocess.run(["bash", "-euc", script], cwd=ROOT, env=CLEAN | {"no_proxy": "*"}, capture_output=True, text=True, check=True)
+        script = script.replace("localhost:8000", f"localhost:{server.port}").replace(
+            "python3", sys.executable
+        )
+        done = subprocess.run(
+            ["bash", "-euc", script],
+            cwd=ROOT,
+            env=CLEAN | {"no_proxy": "*"},
+            capture_output=True,
+            text=True,
+            check=True,
+        )
         for line in shown.splitlines():
             assert line == "..." or line in done.stdout
 
@@ -43,18 +57,28 @@ def test_the_clients_example_runs(server, capsys):
 
 def test_every_endpoint_key_field_order_error_and_setting_is_documented(api):
     paths = ok(api.get("/openapi.json"))["paths"]
-    endpoints = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+    endpoints = {
+        f"{method.upper()} {path}" for path, methods in paths.items() for method in methods
+    }
     assert set(re.findall(r"`((?:GET|PUT|POST|PATCH|DELETE) /\S+)`", DOCS["api.md"])) == endpoints
     for page, names in (
-        ("api.md", [*FORMS, *CombatRequest.model_fields, *Aircraft.model_fields, *Ship.model_fields]),
+        (
+            "api.md",
+            [*FORMS, *CombatRequest.model_fields, *Aircraft.model_fields, *Ship.model_fields],
+        ),
         ("odds.md", Weights.model_fields),
     ):
         assert [name for name in names if f"`{name}`" not in DOCS[page]] == []
     assert dict(re.findall(r"^\| `(\w+)` \|[^|]+\| `(\w+)`", DOCS["orders.md"], re.M)) == DEFAULTS
     assert set(Orders.model_fields) == {*DEFAULTS, "auto"}
-    assert all(str(error.status) in DOCS["api.md"].partition("## Errors")[2] for error in Refusal.__subclasses__())
+    assert all(
+        str(error.status) in DOCS["api.md"].partition("## Errors")[2]
+        for error in Refusal.__subclasses__()
+    )
     source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "app").rglob("*.py"))
-    assert set(re.findall(r"WIF_KAMIKAZE_\w+", source)) == set(re.findall(r"WIF_KAMIKAZE_\w+", "".join(DOCS.values())))
+    assert set(re.findall(r"WIF_KAMIKAZE_\w+", source)) == set(
+        re.findall(r"WIF_KAMIKAZE_\w+", "".join(DOCS.values()))
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -77,4 +101,12 @@ def test_imports_point_one_way_and_the_rules_are_pure():
                 assert LAYERS.index(used) >= LAYERS.index(layer), f"{file} imports {used}"
                 assert layer != "referee" or used not in ("rules", "charts"), file
             elif layer == "rules":
-                assert top in ("msgspec", "typing", "collections", "functools", "itertools", "math", "re"), file
+                assert top in (
+                    "msgspec",
+                    "typing",
+                    "collections",
+                    "functools",
+                    "itertools",
+                    "math",
+                    "re",
+                ), file

@@ -153,6 +153,7 @@ def test_only_the_two_seats_see_a_games_combats(server, api, game):
         ({"allies": {"aircraft": [bomber("avenger", type="CVP")]}}, 403),
         ({"answers": {"line_up.allies": {}}}, 403),
         ({"answers": {"accept.allies": True}}, 403),
+        ({"answers": {"accept.axis": True}}, 403),
         ({"answers": {"air_to_air.1.allies.break_off": True}}, 403),
         ({"answers": {"strike.axis.hit.2.target": "essex"}}, 403),
         ({"answers": {"air_to_air.1.axis.roll": [10, 10]}}, 403),

@@ -38,7 +38,9 @@ def test_a_released_database_opens_whole_and_plays_on(tmp_path, version):
                     assert verify(then)
                 elif path.startswith("/v1/combats") and then["status"] == "waiting":
                     waiting.append((token, then))
-        again = clients[""].post("/v1/combats", json=example("bay-of-bengal"), headers={"Idempotency-Key": "kept"})
+        again = clients[""].post(
+            "/v1/combats", json=example("bay-of-bengal"), headers={"Idempotency-Key": "kept"}
+        )
         assert again.headers["Location"] in answers[""]
         assert len(waiting) == 6
 
@@ -49,7 +51,10 @@ def test_a_released_database_opens_whole_and_plays_on(tmp_path, version):
                 client = seats[question["side"] or "axis"] if token else clients[""]
                 value = question["key"].startswith("accept") or random_answer(rng, question)
                 now = ok(put(client, now, question["key"], value))
-            assert (now["status"], now["journal"][: then["entries"]]) == ("complete", then["journal"])
+            assert (now["status"], now["journal"][: then["entries"]]) == (
+                "complete",
+                then["journal"],
+            )
             assert verify(ok(clients[token].get(f"/v1/combats/{now['id']}/record")))
 
 
@@ -68,5 +73,8 @@ def test_a_rules_fix_changes_no_finished_combat_and_a_waiting_one_goes_on_under_
     monkeypatch.setattr(sequence.factors, "halved", lambda battle, factors: 10 * factors)
     assert (local.answer(finished, {}), local.record(finished)) == (finished, record)
     later = local.answer(waiting, {"kamikazes": []})
-    assert (later["strikes"]["axis"]["factors"], later["rules_version"]) == (40, f"{waiting['rules_version']}+2")
+    assert (later["strikes"]["axis"]["factors"], later["rules_version"]) == (
+        40,
+        f"{waiting['rules_version']}+2",
+    )
     assert later["journal"][: waiting["entries"]] == waiting["journal"]

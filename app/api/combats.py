@@ -6,6 +6,7 @@ from fastapi import Body, Query, Response
 
 from app.api.call import Call, router, text_reply
 from app.api.description import examples
+from app.errors import Refusal, pointer_to
 from app.schemas.answers import AnswerRequest, Answers, read_answer, read_answers
 from app.schemas.base import SideName
 from app.schemas.orders import Orders
@@ -47,14 +48,25 @@ async def list_combats(
 async def put_answer(call: Call, id: str, key: str, answer: AnswerRequest) -> Response:
     """Answers the open question, or holds an answer for a later one."""
     given = {key: read_answer(key, answer, "", "/value")}
-    return call.reply(await call.database.write(combats.answer, call.caller, id, given))
+    return await _answer(call, id, given, pointer_to("answers", key), "/value")
 
 
 @routes.patch(ONE + "/answers", response_model=Combat)
 async def patch_answers(call: Call, id: str, answers: Annotated[Answers, Body()]) -> Response:
     """Several answers, all or none. With none, it looks again for the open cell in the book."""
-    given = read_answers(answers, "")
-    return call.reply(await call.database.write(combats.answer, call.caller, id, given))
+    return await _answer(call, id, read_answers(answers, ""), "/answers", "")
+
+
+async def _answer(
+    call: Call, id: str, given: dict[str, AnswerRequest], was: str, now: str
+) -> Response:
+    """The service points at answers as they stand in a combat request; these bodies differ."""
+    try:
+        return call.reply(await call.database.write(combats.answer, call.caller, id, given))
+    except Refusal as fault:
+        if fault.pointer.startswith(was):
+            fault.pointer = now + fault.pointer.removeprefix(was)
+        raise
 
 
 @routes.delete(ONE + "/answers/{key}", response_model=Combat)

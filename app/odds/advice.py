@@ -46,7 +46,7 @@ def candidates(situation: Situation) -> list[str]:
             for plane in planes
             if battle.on_ships
             and "bomber" in roles_for(battle, "axis", plane)
-            and plane.id not in lines.get("fighters", ())
+            and plane.id not in (*lines.get("fighters", ()), *situation.gone)
         ]
         planes.sort(key=lambda plane: (-battle.printed(plane), plane.build_cost or 0))
     else:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,9 +53,13 @@ class Flow:
             if 4 * (self._size + len(keys)) > MOST_VALUES:
                 raise TooBig
             source, edge, reached = self._expand(keys[:size])
-            moved = np.concatenate([mass[size:], mass[source] * self._chances[edge]])
-            keys, merged = np.unique(np.concatenate([keys[size:], reached]), return_inverse=True)
-            mass = sums(merged, moved, len(keys))
+            reached, moved = _merged(reached, mass[source] * self._chances[edge], "quicksort")
+            # Two sorted runs, which a stable sort joins in one pass.
+            keys, mass = _merged(
+                np.concatenate([keys[size:], reached]),
+                np.concatenate([mass[size:], moved]),
+                "stable",
+            )
         return keys, mass
 
     def _expand(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
@@ -122,6 +126,14 @@ class Flow:
                 values[stop - len(keys) : stop] = sums(source, gained, len(keys))
                 yield event, moves, masses * gained
             stop -= len(keys)
+
+
+def _merged(keys: Ints, mass: Floats, kind: Literal["quicksort", "stable"]) -> tuple[Ints, Floats]:
+    """Sorted, with equal states added together."""
+    order = np.argsort(keys, kind=kind)
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[firsts], np.add.reduceat(mass[order], firsts)
 
 
 def sums(groups: Ints, values: Floats, size: int) -> Floats:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from app.odds.flow import MOST_VALUES, Floats, sums
 from app.odds.tables import Branching, TooBig
 from app.rules import anti_aircraft, factors
+from app.rules.losses import UnderFire
 from app.rules.state import Sortie, Wave
 from app.rules.units import Battle
 from app.rules.variants import VARIANTS
@@ -41,6 +42,7 @@ class Guns:
         self.loads: dict[Load, int] = {}
         self.sorties: dict[Sortie, int] = _Numbering()
         self.example: dict[Load, Wave] = {}
+        self._by_sum: dict[tuple[int | None, int, tuple[int, ...]], int] = {}
         self._points: dict[tuple[int, int], dict[tuple[int, int], float]] = {}
         self._fired: dict[tuple[Wave, int], Fired] = {}
 
@@ -63,7 +65,7 @@ class Guns:
             self._points[len(wave), left] = dict(sorted(rolled.items()))
         rolled, under_fire = (
             self._points[len(wave), left],
-            anti_aircraft.UnderFire(battle, side, wave),
+            UnderFire(battle, side, wave),
         )
         # Surprise is spent before the dice, so every roll leaves the same points.
         left = next((after for _, after in rolled), left)
@@ -75,11 +77,14 @@ class Guns:
         one_by_one = battle.mission == "ground_strike"
         for wave in waves:
             each = tuple([s.factors for s in wave if s.status == "attacking"]) if one_by_one else ()
-            total = factors.total(battle, self.side, wave, self.table) if strikes else None
-            load = Load(total, left, each)
-            if load not in self.loads:
-                self.loads[load], self.example[load] = len(self.loads), wave
-            loads.append(self.loads[load])
+            key = (sum([s.factors for s in wave]) if strikes else None, left, each)
+            # The strike's total depends only on the bombers' sum, so each is worked out once.
+            if (number := self._by_sum.get(key)) is None:
+                total = factors.total(battle, self.side, wave, self.table) if strikes else None
+                load = Load(total, left, each)
+                number = self._by_sum[key] = self.loads.setdefault(load, len(self.loads))
+                self.example[load] = wave
+            loads.append(number)
         sorties = array("H", map(self.sorties.__getitem__, chain.from_iterable(waves)))
         return Fired(left, chances, loads, sorties)
 

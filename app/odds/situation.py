@@ -20,3 +20,5 @@ class Situation(Struct, frozen=True):
     orders: dict[str, dict[str, Any]]
     # Answers by key, settled or sent ahead, in the journal's form.
     answers: dict[str, Entry]
+    # Aircraft that a stored combat has already lost or sent home.
+    gone: frozenset[str] = frozenset()

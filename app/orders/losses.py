@@ -1,6 +1,6 @@
 """Taking anti-aircraft losses where they cost least."""
 
-from app.rules.anti_aircraft import FIVE, TEN, Exposed, Losses, LossesAnswer
+from app.rules.losses import FIVE, TEN, Exposed, Losses, LossesAnswer
 from app.rules.units import Battle
 from app.rules.variants import VARIANTS
 

@@ -8,10 +8,10 @@ from app.charts.cells import air_result
 from app.orders import ships
 from app.orders.losses import Triage
 from app.rules.air_to_air import AirTarget, BreakOff
-from app.rules.anti_aircraft import Losses
 from app.rules.attack import ShipTarget
 from app.rules.factors import has_target
 from app.rules.line_up import LineUp, roles_for
+from app.rules.losses import Losses
 from app.rules.original import Declaration
 from app.rules.state import Line, Sortie
 from app.rules.surprise import SEIZE_COST, Seize, Spend

@@ -8,6 +8,7 @@ from app.charts.cells import NONE, hits_of
 from app.rules import air_to_air, anti_aircraft, attack, factors, ground_strike, muster, surprise
 from app.rules.aftermath import aftermath
 from app.rules.line_up import line_up
+from app.rules.losses import UnderFire
 from app.rules.state import ACTIVE, INACTIVE, Hull, Sortie, State, Strike, Wave, put
 from app.rules.units import ENEMY, Battle
 from app.rules.variants import VARIANTS
@@ -142,7 +143,7 @@ def _guns(battle: Battle, state: State, table: Table) -> State:
 
 def _losses(battle: Battle, state: State, table: Table) -> State:
     side, points = battle.sides[state.turn], state.strikes[state.turn].points or 0
-    under_fire = anti_aircraft.UnderFire(battle, side, wave_of(state, state.turn))
+    under_fire = UnderFire(battle, side, wave_of(state, state.turn))
     wave = under_fire.take_losses(points, table)
     strike = Strike(points, factors.total(battle, side, wave, table))
     state = replace(_with(battle, state, wave), strikes=put(state.strikes, state.turn, strike))

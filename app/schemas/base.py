@@ -44,7 +44,8 @@ PATTERNS = {
     TOKEN: "A token holds only letters, digits and . _ ~ + / = -",
 }
 
-Id = Annotated[str, Field(max_length=80, pattern=LINE)]
+ID_LENGTH = 80
+Id = Annotated[str, Field(max_length=ID_LENGTH, pattern=LINE)]
 Name = Annotated[str, Field(max_length=200, pattern=TEXT)]
 Text = Annotated[str, Field(max_length=1000, pattern=TEXT)]
 Nonce = Annotated[str, Field(max_length=200, pattern=LINE)]

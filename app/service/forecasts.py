@@ -78,7 +78,9 @@ def before_declaration(session: Session, caller: Caller, id: str) -> Situation:
         )
     if combat.status != "waiting" or "kamikazes" in settled_in(combat.journal):
         raise Conflict("The time to declare kamikazes has passed.")
-    return _situation(session, caller, combat)
+    sorties = (sortie for side in combat.state.sorties for sortie in side)
+    gone = frozenset(sortie.id for sortie in sorties if sortie.status in ("destroyed", "aborted"))
+    return replace(_situation(session, caller, combat), gone=gone)
 
 
 async def advise(

@@ -121,10 +121,9 @@ def _check_fair(caller: Caller, combat: Combat, key: str, entry: Entry | None) -
         raise Forbidden(
             f"The server rolls this game's dice, so nobody sends {key}.", pointer=pointer
         )
+    if (kind == "chart" or key.startswith("accept.")) and not (asked or entry):
+        raise Forbidden(f"In a game {key} is answered only when it is asked.", pointer=pointer)
     if kind == "chart":
-        if not (asked or entry):
-            detail = f"In a game a chart is read only when asked, so {key} cannot be sent ahead."
-            raise Forbidden(detail, pointer=pointer)
         return
     sides = {known["side"]} if (known := asked or entry) else owners(combat.battle, key)
     if caller.side not in sides:

@@ -9,6 +9,7 @@ from app.errors import Forbidden, Malformed, pointer_to
 from app.rules import muster
 from app.rules.units import ENEMY, JAPAN, SIDES, Aircraft, Battle, Force, GroundUnit, Options, Ship
 from app.schemas import requests
+from app.schemas.base import ID_LENGTH
 from app.schemas.requests import MOST_SHIPS, CombatRequest
 from app.service.games import Game
 from app.words import ADJECTIVES
@@ -28,8 +29,9 @@ def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
         raise Malformed(f"A side has at most {MOST_SHIPS} ships.", pointer=f"/{side}/ships")
 
     def claim(id: str, kind: str, place: int) -> str:
-        if id in seen:
+        if id in seen or len(id) > ID_LENGTH:
             detail = f"The id {id} is used twice. Ids are unique within a combat."
+            detail = detail if id in seen else f"The id {id} is over {ID_LENGTH} characters."
             raise Malformed(detail, pointer=pointer_to(side, kind, place, "id"))
         seen.add(id)
         return id

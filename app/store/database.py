@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -58,6 +59,8 @@ class Database:
         self._writer: Session | None = None
         self._jobs: deque[Job] = deque()
         self._task: asyncio.Task[None] | None = None
+        # One each, so that long reads can neither hold up a commit nor pile up in memory.
+        self._commits, self._long_reads = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     def read(self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs) -> R:
         with _reported():
@@ -73,7 +76,7 @@ class Database:
                 connection.execute("BEGIN")
                 return work(Session(connection), *a, **k)
 
-        return await asyncio.to_thread(run)
+        return await asyncio.wrap_future(self._long_reads.submit(run))
 
     async def write(
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
@@ -108,7 +111,7 @@ class Database:
     async def _transact(self, batch: list[Job]) -> list[tuple[Any, Exception | None]]:
         # Only the calls that can block leave the event loop; a thread that ran the jobs as well
         # would fight it for the interpreter at every query.
-        session = await asyncio.to_thread(self._begin)
+        session = await asyncio.wrap_future(self._commits.submit(self._begin))
         outcomes: list[tuple[Any, Exception | None]] = []
         while self._jobs and len(batch) < MOST_IN_A_COMMIT:
             batch.append(self._jobs.popleft())
@@ -121,7 +124,9 @@ class Database:
                 session.connection.execute("ROLLBACK TO job")
                 outcomes.append((None, fault))
             session.connection.execute("RELEASE job")
-        await asyncio.to_thread(self._commit, session)
+            # Reads need not wait for the whole batch.
+            await asyncio.sleep(0)
+        await asyncio.wrap_future(self._commits.submit(self._commit, session))
         return outcomes
 
     def _begin(self) -> Session:
