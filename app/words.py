@@ -19,6 +19,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def signed(number: int) -> str:
+    return f"{number:+}" if number else "0"
+
+
 def quoted(text: str) -> str:
     """A caller's text inside a message: short, and safe to encode and print."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

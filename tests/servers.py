@@ -14,6 +14,10 @@ COMMAND = [sys.executable, "-m", "app"]
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith("WIF_")}
 
 
+# Well under uvicorn's five seconds, so that no request meets a connection as it closes.
+LIMITS = httpx.Limits(keepalive_expiry=2)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -45,7 +49,12 @@ class Server:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         # These servers have no TLS, and loading the certificates is most of a client's cost.
         return httpx.Client(
-            base_url=self.url, headers=headers, timeout=60, trust_env=False, verify=False
+            base_url=self.url,
+            headers=headers,
+            timeout=60,
+            trust_env=False,
+            verify=False,
+            limits=LIMITS,
         )
 
     def start(self):

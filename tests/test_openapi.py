@@ -87,6 +87,5 @@ def test_schemathesis_finds_no_fault_outside_or_inside_a_game(tmp_path):
         )
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
     generated = int(re.search(r"(\d+) generated", done.stdout)[1])
-    print(generated, "cases")
-    assert generated > 20 * int(CASES)
+    assert generated >= 38 * int(CASES)
     assert "Traceback" not in server.log.read_text()

@@ -31,7 +31,8 @@ def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_the_server, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(10)
+        # Enough to let requests go first, and not so much that a busy machine starves it.
+        os.nice(5)
     pkgutil.resolve_name(JOBS["advice"])
     gc.freeze()
     gc.set_threshold(50_000)

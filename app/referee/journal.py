@@ -18,7 +18,7 @@ ORIGINS = {
     "standing_order": "standing order",
     "auto": "auto, default order",
     "server": "server dice",
-    "seed": "repeatable dice from the caller's seed",
+    "seed": "the caller's seed",
     "entered": "entered by a player",
     "book": "from the chart book",
     "published": "a published cell",

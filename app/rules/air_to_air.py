@@ -10,7 +10,7 @@ from app.rules.state import Line, Sortie, put
 from app.rules.units import ENEMY, Battle, rounded
 from app.rules.variants import VARIANTS
 from app.steps import TWO_DICE, Cell, Decision, Roll, Table
-from app.words import ADJECTIVES, PLAYERS, listed
+from app.words import ADJECTIVES, PLAYERS, listed, signed
 
 Lines = tuple[Line, Line]
 Volley = tuple[int | None, int | None]
@@ -46,7 +46,7 @@ class BreakOff(Decision):
     def ask(self) -> str:
         return (
             f"Do you break off after round {self.round}? Your differential would be "
-            f"{self.differential:+}. Breaking off aborts "
+            f"{signed(self.differential)}. Breaking off aborts "
             f"{listed(self.line.fighters + self.line.bombers)}."
         )
 
@@ -124,7 +124,7 @@ def aim(battle: Battle, lines: Lines, bonus: int, number: int, table: Table) -> 
 def shoot(side: str, column: int, number: int, enemy_next: bool, table: Table) -> str:
     """B2.3: one side's result. `enemy_next` says that the enemy has yet to roll this round."""
     key = f"air_to_air.{number}.{side}"
-    about = f"{ADJECTIVES[side]} air-to-air result at differential {column:+}"
+    about = f"{ADJECTIVES[side]} air-to-air result at differential {signed(column)}"
     cell = Cell(f"{key}.result", "14.3", "air_to_air", column, None, about, optional=True)
     # A result sent without its roll was rolled elsewhere.
     if table.holds(cell.key) and not table.holds(f"{key}.roll") and (sent := table.look_up(cell)):
