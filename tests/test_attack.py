@@ -170,7 +170,7 @@ def test_only_one_side_has_surprise(api):
 
 
 def test_the_next_round_is_the_survivors_and_can_be_posted(api, fight):
-    axis = {"aircraft": [bomber("kate"), bomber("doomed")], "surprise_points": 1}
+    axis = {"aircraft": [bomber("kate"), bomber("doomed")], "surprise_points": 1, "auto": True}
     decks = {"hurt": 9, "gone": 9, "sound": None}
     allies = [bomber(f"{deck}-air", type="CVP", carrier=deck) for deck in decks] + [
         ship(deck) for deck in decks
@@ -184,7 +184,7 @@ def test_the_next_round_is_the_survivors_and_can_be_posted(api, fight):
         ("hurt", True),
         ("sound", False),
     ]
-    assert request["axis"]["surprise_points"] == 0
+    assert (request["axis"]["surprise_points"], request["axis"]["auto"]) == (0, True)
     again = post(api, request)
     assert again["question"]["key"] == "line_up.allies"
     refused(api.get(f"/v1/combats/{again['id']}/next-round"), 409)

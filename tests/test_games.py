@@ -81,6 +81,7 @@ def test_a_1945_carrier_battle_takes_one_request_from_each_player(server, varian
     assert entry(done, "line_up.allies")["order"] == "line_up"
     record = ok(get(game.allies, done, "/record"))
     assert verify(record)
+    assert post(game.allies, ok(get(game.allies, done, "/next-round")))["number"] == 2
     assert record["digest"] in get(game.axis, done, "/report").text
 
 

@@ -76,6 +76,12 @@ def test_a_forged_die_is_named_and_cannot_be_passed_off_as_entered(record):
         verify(altered(forged, ("journal", n, "source"), "entered", new_digest=True))
 
 
+def test_points_cannot_stand_in_for_the_servers_dice(record):
+    points = {"n": 1, "key": "strike.axis.anti_aircraft.points", "value": 0}
+    with pytest.raises(Mismatch, match="entered dice"):
+        verify(altered(record, ("journal", 0), points, new_digest=True))
+
+
 def test_the_digest_in_a_mail_catches_what_replay_cannot(record):
     relabelled = altered(record, ("label",), "another battle", new_digest=True)
     assert verify(relabelled)

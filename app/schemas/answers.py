@@ -13,6 +13,7 @@ from app.schemas.base import Count, Id, Name, Nonce, Strict, Text, parsed
 from app.schemas.orders import Orders
 
 MOST_ANSWERS = 10_000
+MOST_LEVELS = 6
 _ids = {"type": "array", "items": {"type": "string"}}
 _SHAPES_IN_OPENAPI = [
     {"type": "boolean"},
@@ -33,8 +34,19 @@ _SHAPES_IN_OPENAPI = [
 ]
 # The key decides the shape, so `read_answer` checks it.
 Value = Annotated[Any, WithJsonSchema({"anyOf": _SHAPES_IN_OPENAPI})]
+
+
+def _shallow(value: Any, levels: int = MOST_LEVELS) -> Any:
+    if isinstance(value, dict | list):
+        if not levels:
+            raise Malformed(f"Answers are nested at most {MOST_LEVELS} levels deep.")
+        for inner in value.values() if isinstance(value, dict) else value:
+            _shallow(inner, levels - 1)
+    return value
+
+
 Answers = Annotated[
-    dict[Id, Value],
+    dict[Id, Annotated[Value, AfterValidator(_shallow)]],
     Field(
         max_length=MOST_ANSWERS,
         description="Question key to value, or to an object with `value` and a `note`.",

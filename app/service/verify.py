@@ -98,6 +98,15 @@ def _verify(record: Record) -> tuple[list[str], Sheet]:
     return [*notice, *findings, f"The digest is {digest}."], sheet
 
 
+def _rolled_elsewhere(entry: Entry) -> bool:
+    """Entered dice, or what stands in for dice: points, or a result without its roll."""
+    if "dice" in entry:
+        return entry["source"] in ("entered", "correction")
+    if "cell" in entry:
+        return entry["cell"]["row"] is None
+    return "value" in entry and parse_key(entry["key"]).form.kind == "roll"
+
+
 def _check_dice(record: Record, terms: Terms, sheet: Sheet) -> str:
     seed, settled = record["dice"]["seed"], settled_in(record["journal"])
     rolls = terms.dice_source != "entered"
@@ -106,14 +115,14 @@ def _check_dice(record: Record, terms: Terms, sheet: Sheet) -> str:
     derive = dice_from(seed, record["dice"]["nonce"], terms, lambda: settled)
     counts: Counter[bool] = Counter()
     for entry in record["journal"]:
-        if "dice" not in entry:
-            continue
-        dice, where = entry["dice"], f"Entry {entry['n']} ({entry['key']})"
-        earlier = sheet.carried.get(entry["key"], {})
-        due = earlier.get("dice", [])[: len(dice)]
-        by_hand = entry["source"] in ("entered", "correction")
+        where = f"Entry {entry['n']} ({entry.get('key')})"
+        by_hand = _rolled_elsewhere(entry)
         if by_hand and rolls and record["game"]:
             raise Mismatch(f"{where} has entered dice, in a game whose dice are the server's.")
+        if "dice" not in entry:
+            continue
+        dice = entry["dice"]
+        due = sheet.carried.get(entry["key"], {}).get("dice", [])[: len(dice)]
         if not by_hand:
             due += derive(entry["key"], len(dice))[len(due) :]
         if dice[: len(due)] != due:

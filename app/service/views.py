@@ -89,5 +89,11 @@ def next_round(session: Session, caller: Caller, id: str) -> View:
     else:
         dice = "ask" if view["dice"]["source"] == "entered" else "server"
         request |= {"charts": view["charts"], "dice": dice, "apply_hits": battle.apply_hits}
+        orders = stored.load(session, caller, id).orders
+        for side in SIDES:
+            # Whom to declare is this round's business; the other orders stand.
+            standing = {name: order for name, order in orders[side].items() if name != "declare"}
+            request[side]["auto"] = standing.pop("auto", False)
+            request[side] |= {"orders": standing} if standing else {}
     request["left_out"] = left_out
     return {name: value for name, value in request.items() if value is not None}
