@@ -110,7 +110,8 @@ def _random_plane(rng, id, variant, may_bomb, decks, carrier_planes):
 def random_answer(rng, question):
     legal = question["legal"]
     if question["kind"] == "roll":
-        return [rng.randint(1, 10) for _ in range(question["dice"])]
+        shown = legal.get("begin_with", [])
+        return shown + [rng.randint(1, 10) for _ in range(question["dice"] - len(shown))]
     if question["kind"] == "chart":
         cells = {
             "air_to_air": AIR_RESULTS,

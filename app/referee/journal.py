@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from app.steps import Cell, Decision, Roll
-from app.words import counted
+from app.words import counted, listed
 
 # Plain dictionaries, because they are stored and sent as they are. app/schemas describes them.
 Entry = dict[str, Any]
@@ -79,15 +79,17 @@ def decision_question(decision: Decision) -> Question:
     return {**fields, "text": decision.ask(), "legal": decision.legal()}
 
 
-def roll_question(roll: Roll[Any]) -> Question:
+def roll_question(roll: Roll[Any], shown: list[int]) -> Question:
     count = roll.pool.count
+    begin = f" Begin with those of the last revision: {listed(shown)}." if shown else ""
     return {
         "key": roll.key,
         "kind": "roll",
         "side": roll.side,
         "rule": roll.rule,
-        "text": f"Roll {counted(count, 'ten-sided die', 'ten-sided dice')} for {roll.purpose}.",
-        "legal": {"dice": count, "lowest": 1, "highest": 10},
+        "text": f"Roll {counted(count, 'ten-sided die', 'ten-sided dice')} for {roll.purpose}."
+        + begin,
+        "legal": {"dice": count, "lowest": 1, "highest": 10, "begin_with": shown},
         "dice": count,
         "other_rolls": list(roll.also),
     }

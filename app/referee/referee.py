@@ -143,7 +143,7 @@ class Referee:
         if given := self._given(roll, roll.side, check):
             return given[0], {"source": "entered", **given[1]}
         if self.sources.dice is None:
-            raise Waiting(entries.roll_question(roll))
+            raise Waiting(entries.roll_question(roll, shown))
         self.rolled = True
         dice = shown + self.sources.dice(roll.key, count)[len(shown) :]
         return dice, _origin(carried) if carried else {"source": self.sources.dice_source}
