@@ -218,13 +218,13 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
         tallies[choice], options[choice] = tally, _option(situation, choice, tally, weights)
 
     ranked = sorted(options, key=lambda choice: (-options[choice]["net"], len(choice)))
-    best, compared = ranked[0], ranked[0] or ladder[-1]
+    best, compared = ranked[0], ranked[0] or tuple(names[:bombers])
     verb = "Declare" if situation.battle.variant == "original" else "Designate"
     margin = options[best]["net"] - options[() if best else ranked[1]]["net"]
     rival = "no kamikazes" if best else "the best choice of kamikazes"
     summary = f"{verb} {listed(best)}: that is {margin:.1f} build points better than {rival}."
     if not all_exact:
-        summary += " These odds are sampled, so close choices may swap."
+        summary += " Some of these odds are sampled, so close choices may swap."
     assumed = assumed_orders(situation)
     del assumed["axis"]["declare"]
     return {

@@ -99,7 +99,7 @@ class Advice(Reply):
     weights: Weights
     assumed_orders: dict[str, dict[str, Any]]
     compared: list[str]
-    """The kamikazes of `odds_with`: the best choice, or all if the best is none."""
+    """The kamikazes of `odds_with`: the best choice, or all the bombers if that is none."""
     odds_without: Odds
     odds_with: Odds
 
