@@ -20,7 +20,7 @@ from app.rules.units import Battle
 # Node 0 is the start.
 END = 1
 MOST_EDGES = 400_000
-MOST_NODES = 60_000
+MOST_NODES = 30_000
 MOST_STATES = 20_000
 # A node's number and the cleared bombers share one 63-bit key.
 CLEARED_BITS = 47

@@ -14,8 +14,10 @@ from app.rules.state import Sortie, Wave
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
-# These two keep the worker's arrays to some tens of megabytes.
+# These keep the worker's arrays to some tens of megabytes.
 MOST_VALUES = 3_000_000
+MOST_STATES = 750_000
+MOST_WAITING = 200_000
 MOST_AT_ONCE = 100_000
 CLEARED = (1 << CLEARED_BITS) - 1
 
@@ -50,7 +52,7 @@ class Flow:
             size = max(1, int(np.searchsorted(fan_out, MOST_AT_ONCE)))
             self._batches.append((keys[:size].copy(), mass[:size].copy()))
             self._size += size
-            if 4 * (self._size + len(keys)) > MOST_VALUES:
+            if self._size > MOST_STATES or len(keys) > MOST_WAITING:
                 raise TooBig
             source, edge, reached = self._expand(keys[:size])
             reached, moved = _merged(reached, mass[source] * self._chances[edge], "quicksort")

@@ -42,6 +42,7 @@ class Guns:
         self.loads: dict[Load, int] = {}
         self.sorties: dict[Sortie, int] = _Numbering()
         self.example: dict[Load, Wave] = {}
+        self._size = 0
         self._by_sum: dict[tuple[int | None, int, tuple[int, ...]], int] = {}
         self._points: dict[tuple[int, int], dict[tuple[int, int], float]] = {}
         self._fired: dict[tuple[Wave, int], Fired] = {}
@@ -86,6 +87,9 @@ class Guns:
                 self.example[load] = wave
             loads.append(number)
         sorties = array("H", map(self.sorties.__getitem__, chain.from_iterable(waves)))
+        self._size += len(sorties)
+        if 3 * self._size > MOST_VALUES:
+            raise TooBig
         return Fired(left, chances, loads, sorties)
 
 

@@ -51,14 +51,14 @@ def run(session: Session, combat: Combat, fresh: dict[str, Answer]) -> None:
             return found
         return (own.value, "earlier_reading") if (own := book.find(*place)) else None
 
-    dice = dice_from(combat.seed, combat.nonce, combat.terms, lambda: referee.settled)
+    dice = dice_from(combat.seed, combat.nonce, combat.terms, combat.journal)
     sources = Sources(
         lambda decision: staffs[decision.side].decide(decision),
         look_up,
         None if combat.dice_source == "entered" else dice,
         combat.dice_source,
     )
-    referee: Referee = Referee(combat.journal, combat.sheet, sources, fresh)
+    referee = Referee(combat.journal, combat.sheet, sources, fresh)
     entries = len(combat.journal)
     combat.state, combat.question = proceed(combat.battle, combat.state, combat.terms, referee)
     if len(combat.journal) > entries:

@@ -81,12 +81,13 @@ class Acceptance(Decision):
 
 
 def dice_from(
-    seed: str, nonce: str | None, terms: Terms, settled: Callable[[], dict[str, Entry]]
+    seed: str, nonce: str | None, terms: Terms, journal: list[Entry]
 ) -> Callable[[str, int], list[int]]:
     """The opponent's nonce comes with his acceptance, so it is looked up when a die is needed."""
 
     def dice(key: str, count: int) -> list[int]:
-        theirs = settled()[terms.acceptance].get("nonce", "") if terms.acceptance else ""
+        accepted = (entry for entry in journal if entry.get("key") == terms.acceptance)
+        theirs = next(accepted, {}).get("nonce", "") if terms.opened_by else ""
         return derive(seed, (nonce or "", theirs), key, count)
 
     return dice

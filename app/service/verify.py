@@ -108,11 +108,11 @@ def _rolled_elsewhere(entry: Entry) -> bool:
 
 
 def _check_dice(record: Record, terms: Terms, sheet: Sheet) -> str:
-    seed, settled = record["dice"]["seed"], settled_in(record["journal"])
+    seed = record["dice"]["seed"]
     rolls = terms.dice_source != "entered"
     if rolls and commitment_to(seed) != record["dice"]["commitment"]:
         raise Mismatch("The seed is not the one that was committed to.")
-    derive = dice_from(seed, record["dice"]["nonce"], terms, lambda: settled)
+    derive = dice_from(seed, record["dice"]["nonce"], terms, record["journal"])
     counts: Counter[bool] = Counter()
     for entry in record["journal"]:
         where = f"Entry {entry['n']} ({entry.get('key')})"
@@ -174,7 +174,7 @@ def _referee_for(record: Record, terms: Terms, carried: dict[str, Entry]) -> Ref
         known = practice_book() if terms.practice else Book()
         return known.find(cell.chart, cell.column, cell.row or 0, cell.shift) if entry else None
 
-    dice = dice_from(record["dice"]["seed"], record["dice"]["nonce"], terms, lambda: recorded)
+    dice = dice_from(record["dice"]["seed"], record["dice"]["nonce"], terms, record["journal"])
     rolls = None if terms.dice_source == "entered" else dice
     replay = _Replay([], sheet, Sources(orders, book, rolls, terms.dice_source), {})
     replay.recorded = recorded
