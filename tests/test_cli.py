@@ -86,7 +86,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_mistake(server, tmp_path):
     ("arguments", "input", "saying"),
     [
         (["resolve", "nowhere.json"], "", "No such file"),
-        (["resolve", "-"], '{"variant": "original",}', "line 1, column 24"),
+        (["resolve", "-"], '{"variant": original}', "line 1, column 13"),
         (["resolve", "-"], '{"variant": "orignal", "axis": {}, "allies": {}}', "/variant"),
         (["resolve", "-"], '{"label": "\\ud800"}', "surrogate"),
         (["resolve", "-"], '{"year": 1e999}', "float"),

@@ -15,6 +15,7 @@ _SINGLE = re.compile(_N)
 _SPAN = re.compile(rf"(?:from )?{_N} ?(to|\.\.\.?|-) ?{_N}")
 _UPWARD = re.compile(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|over|above|higher|up))|(?:>=|≥) ?{_N}")
 _DOWNWARD = re.compile(rf"{_N} (?:or|and|&) (?:less|fewer|under|below|lower)|(?:up to|<=|≤) ?{_N}")
+_BEYOND = re.compile(rf"[<>] ?{_N}")
 _POINT = re.compile(rf"at {_N}")
 
 
@@ -64,6 +65,9 @@ def read_band(text: str) -> Band:
         return Band(_number(found), FAR)
     if found := _DOWNWARD.fullmatch(plain):
         return Band(-FAR, _number(found))
+    if found := _BEYOND.fullmatch(plain):
+        below = plain[0] == "<"
+        return read_band(f"up to {_number(found) - 1}" if below else f"{_number(found) + 1}+")
     if found := _POINT.fullmatch(plain):
         return lone(_number(found))
     if (found := _SPAN.fullmatch(plain)) and not mangled(text):
