@@ -35,7 +35,8 @@ def timed(work, request, *more):
 
 def report(name, runs):
     seconds = [each for each, _ in runs]
-    answers = [answer.get("odds_with", answer) for _, answer in runs]
+    # Advice is only as exact as its roughest option.
+    answers = [max(a.get("options", [a]), key=lambda each: each["error_bound"]) for _, a in runs]
     exact = sum(answer["method"] == "exact" for answer in answers)
     bound = max(answer["error_bound"] for answer in answers)
     print(
