@@ -75,12 +75,17 @@ def _bearer(call: Call) -> str | None:
     return credential.strip()
 
 
+def is_guarded(route: APIRoute) -> bool:
+    """Whether it needs a credential: all do, unless they are marked OPEN."""
+    return (route.openapi_extra or {}).get("security") != []
+
+
 class CallRoute(APIRoute):
     """Does once, for all endpoints, what dependencies would do at several times the cost."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        guarded = (self.openapi_extra or {}).get("security") != []
+        guarded = is_guarded(self)
 
         async def run(request: Request) -> Response:
             call = Call(request.scope, request.receive)

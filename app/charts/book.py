@@ -1,7 +1,8 @@
 """A chart book: the three charts, whole or in part."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -15,6 +16,20 @@ PRACTICE_NOTICE = (
 # The only cells in print outside the game: the worked example of the original rule 14.8.
 PUBLISHED = {("air_to_sea", 11, 23, 0): "2X 2D 3A", ("air_to_sea", 22, 23, 0): "4X 1D 2A"}
 EMPTY = Chart()
+
+
+class Place(NamedTuple):
+    """Where a combat looks something up."""
+
+    chart: str
+    column: int
+    row: int
+    shift: int
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> "Place":
+        """From a question, a journal entry's cell, or anything else with these fields."""
+        return cls(*(fields[name] for name in cls._fields))
 
 
 class Found(NamedTuple):

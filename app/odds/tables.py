@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from app.charts.book import Place
 from app.errors import Illegal
 from app.odds.dice import totals
 from app.odds.situation import Situation
@@ -13,7 +14,7 @@ from app.referee.journal import still_fits
 from app.referee.referee import is_legal
 from app.rules.original import Declaration
 from app.rules.units import SIDES
-from app.steps import Cell, Decision, Roll, T
+from app.steps import FACES, Cell, Decision, Roll, T
 from app.words import counted
 
 R = TypeVar("R", bound=Hashable)
@@ -40,7 +41,7 @@ class Assuming:
             side: Staff(situation.battle, situation.orders.get(side, {}), situation.book)
             for side in SIDES
         }
-        self.missing: set[tuple[str, int, int, int]] = set()
+        self.missing: set[Place] = set()
 
     def holds(self, key: str) -> bool:
         return key in self.answers
@@ -65,7 +66,7 @@ class Assuming:
             return found.value
         if cell.optional:
             return None
-        self.missing.add((cell.chart, cell.column, cell.row, cell.shift))
+        self.missing.add(Place(cell.chart, cell.column, cell.row, cell.shift))
         raise UnknownCell
 
     def shown(self, roll: Roll[Any]) -> tuple[int, ...]:
@@ -78,8 +79,7 @@ class Assuming:
     def refuse_if_cells_are_missing(self) -> None:
         if not self.missing:
             return
-        fields = ("chart", "column", "row", "shift")
-        cells = [dict(zip(fields, cell, strict=True)) for cell in sorted(self.missing)]
+        cells = [place._asdict() for place in sorted(self.missing)]
         first = "{chart} column {column}, row {row}, shift {shift}".format(**cells[0])
         raise Illegal(
             f"The odds need {counted(len(cells), 'chart cell')} that the book lacks, starting with "
@@ -141,5 +141,5 @@ class Sampling(Assuming):
 
     def roll(self, roll: Roll[T]) -> T:
         dice = list(self.shown(roll))
-        dice += [int(10 * self._random()) + 1 for _ in range(roll.pool.count - len(dice))]
+        dice += [int(FACES * self._random()) + 1 for _ in range(roll.pool.count - len(dice))]
         return roll.effect(sum(roll.pool.kept(dice)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from app.odds.situation import Situation
 from app.orders.staff import ASK, DEFAULTS
-from app.rules.line_up import roles_for
+from app.rules.line_up import able
 from app.rules.outcome import AIRCRAFT_FATES, GROUND_FATES, SHIP_FATES, final_fate
 from app.rules.state import Sortie
 from app.rules.units import SIDES, Battle, GroundUnit
@@ -66,11 +66,7 @@ class Tally:
 
     def answer(self, situation: Situation) -> dict[str, Any]:
         battle = self.battle
-        bombing = [
-            side
-            for side in battle.sides
-            if any("bomber" in roles_for(battle, side, p) for p in battle.force(side).aircraft)
-        ]
+        bombing = [side for side in battle.sides if able(battle, side, "bomber")]
         return {
             **self.method,
             "notice": situation.book.notice,

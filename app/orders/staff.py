@@ -10,7 +10,7 @@ from app.orders.losses import Triage
 from app.rules.air_to_air import AirTarget, BreakOff
 from app.rules.attack import ShipTarget
 from app.rules.factors import has_target
-from app.rules.line_up import LineUp, roles_for
+from app.rules.line_up import LineUp, able
 from app.rules.losses import Losses
 from app.rules.original import Declaration
 from app.rules.state import Line, Sortie
@@ -177,11 +177,7 @@ class Staff:
         if isinstance(order, dict):
             return min(order[decision.on], decision.most) if decision.on in order else None
         battle, side = self.battle, decision.side
-        bombs_ships = (
-            battle.on_ships
-            and has_target(battle, side)
-            and any("bomber" in roles_for(battle, side, p) for p in battle.force(side).aircraft)
-        )
+        bombs_ships = battle.on_ships and has_target(battle, side) and able(battle, side, "bomber")
         wanted = decision.on == "air_to_sea" or (decision.on == "air_to_air" and not bombs_ships)
         return decision.most if order == "best" and wanted else 0
 

@@ -22,6 +22,11 @@ def roles_for(battle: Battle, side: str, plane: Aircraft) -> list[str]:
     return [role for role in roles if plane.role in (None, role)]
 
 
+def able(battle: Battle, side: str, role: str) -> list[Aircraft]:
+    """The side's aircraft that could fly in this role."""
+    return [p for p in battle.force(side).aircraft if role in roles_for(battle, side, p)]
+
+
 class LineUp(Decision):
     rule: ClassVar[str] = "14.3"
     roles: dict[str, list[str]]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from app.rules import factors
 from app.rules.anti_aircraft import guns
-from app.rules.line_up import roles_for
+from app.rules.line_up import able
 from app.rules.state import Sortie
 from app.rules.surprise import SHIFT_COST
-from app.rules.units import ENEMY, JAPAN, Aircraft, Battle
+from app.rules.units import ENEMY, JAPAN, Battle
 from app.rules.variants import VARIANTS
 
 
@@ -21,13 +21,13 @@ class Reach(NamedTuple):
 
 def reach(battle: Battle) -> Iterator[Reach]:
     variant = VARIANTS[battle.variant]
-    fighters = any(_able(battle, side, "fighter") for side in battle.sides)
+    fighters = any(able(battle, side, "fighter") for side in battle.sides)
     for side in battle.sides:
         own, enemy = battle.force(side), battle.force(ENEMY[side])
         if fighters and enemy.aircraft and not all(map(variant.bracketed, own.aircraft)):
             (low, high), (enemy_low, enemy_high) = (_span(battle, s) for s in (side, ENEMY[side]))
             yield Reach("air_to_air", range(low - enemy_high, high - enemy_low + 1), range(2, 21))
-        bombers = _able(battle, side, "bomber")
+        bombers = able(battle, side, "bomber")
         if not (bombers and battle.on_ships and enemy.ships):
             continue
         mine, theirs = own.surprise_points // SHIFT_COST, enemy.surprise_points // SHIFT_COST
@@ -41,14 +41,10 @@ def reach(battle: Battle) -> Iterator[Reach]:
         yield Reach("air_to_sea", columns, ships, range(-theirs, mine + 1))
 
 
-def _able(battle: Battle, side: str, role: str) -> list[Aircraft]:
-    return [p for p in battle.force(side).aircraft if role in roles_for(battle, side, p)]
-
-
 def _span(battle: Battle, side: str) -> tuple[int, int]:
     """The least and the most that the side's air-to-air strength can be."""
     force = battle.force(side)
     ratings = [plane.air_to_air for plane in force.aircraft]
-    backups = sorted(plane.air_to_air for plane in _able(battle, side, "fighter"))[:-1]
+    backups = sorted(plane.air_to_air for plane in able(battle, side, "fighter"))[:-1]
     backup = len(backups) if battle.options.backup_fighters == "one" else -(-sum(backups) // 10)
     return min(ratings), max(ratings) + backup + force.surprise_points // SHIFT_COST

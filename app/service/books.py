@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import json
 
 from app.charts import review
-from app.charts.book import Book
+from app.charts.book import Book, Place
 from app.charts.cells import CHARTS, NONE, read_cell
 from app.charts.chart import Chart, Reading
 from app.charts.grid import read_grid, write_grid
@@ -113,14 +113,14 @@ def correct_cell(session: Session, caller: Caller, id: str, chart: str, cell: Ce
 def _change(
     session: Session, caller: Caller, shelved: Shelved, change: Change, notes: list[str]
 ) -> View:
-    before = shelved.book.chart(change.chart)
-    after = change.applied_to(shelved.book).chart(change.chart)
+    book = change.applied_to(shelved.book)
+    before, after = shelved.book.chart(change.chart), book.chart(change.chart)
     proposal = None
     if shelved.game:
         seq = proposals.propose(session, shelved.game, proposals.Proposal(caller.side, change))
         proposal = proposals.view(session.all(ProposalRow, proposals.COLUMNS, seq=seq)[0])
     else:
-        shelf.apply(session, shelved.id, change)
+        shelf.put_back(session, shelved.id, book)
     changed = [
         f"At {address}: {old.value} becomes {new or 'unknown'}."
         for address, old in before.cells.items()
@@ -136,16 +136,16 @@ def _change(
 
 
 def coverage(book: Book, battle: Battle) -> View:
-    fields = ("chart", "column", "row", "shift")
-    cells: dict[tuple[str, int, int, int], bool] = {}
+    cells: dict[Place, bool] = {}
     cut_short = False
     for need in reach(battle):
         found = list(islice(review.cells_within(book, *need), MOST_LISTED + 1))
         cut_short |= len(found) > MOST_LISTED
-        cells |= {(need.chart, column, row, shift): known for column, row, shift, known in found}
+        cells |= {
+            Place(need.chart, column, row, shift): known for column, row, shift, known in found
+        }
     known, missing = (
-        [dict(zip(fields, cell, strict=True)) for cell in cells if cells[cell] == wanted]
-        for wanted in (True, False)
+        [cell._asdict() for cell in cells if cells[cell] == wanted] for wanted in (True, False)
     )
     return {"notice": book.notice, "known": known, "missing": missing, "cut_short": cut_short}
 
@@ -155,17 +155,12 @@ def affected_combats(session: Session, caller: Caller, id: str) -> View:
     shelved = shelf.take_down(session, caller, id)
     items = []
     for row in session.each(CombatRow, "id summary ledger", book_id=shelved.id):
-        stale = [
-            cell | {"now": found and found.value}
-            for cell in json.decode(row["ledger"])["cells"]
-            for found in [
-                shelved.book.find(cell["chart"], cell["column"], cell["row"], cell["shift"])
-            ]
-            if (found.value != cell["used"] if found else cell["from_book"])
-        ]
+        stale = []
+        for cell in json.decode(row["ledger"])["cells"]:
+            found, from_book = shelved.book.find(*Place.of(cell)), cell.pop("from_book")
+            if found.value != cell["used"] if found else from_book:
+                stale.append(cell | {"now": found and found.value})
         if stale:
-            for cell in stale:
-                del cell["from_book"]
             label = json.decode(row["summary"])["label"]
             items.append({"id": row["id"], "label": label, "cells": stale})
     return {"items": items}

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from app.charts.book import Place
 from app.charts.chart import Reading
 from app.errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
 from app.referee.dice import new_seed
@@ -138,14 +139,17 @@ def _mend_book(session: Session, old: Combat, correction: Correction, caller: Ca
     if not old.book or old.practice:
         return
     pending = set()
-    for row in proposals.of_combat(session, old.game, old.number) if old.game else ():
-        if row["status"] == "pending" and (key := proposals.read(row).key) in correction.answers:
-            session.change(ProposalRow, row["seq"], status="replaced")
+    for given in proposals.of_combat(session, old.game, old.number) if old.game else ():
+        if (
+            given["status"] == "pending"
+            and (key := proposals.read(given).key) in correction.answers
+        ):
+            session.change(ProposalRow, given["seq"], status="replaced")
             pending.add(key)
     for key, entry in settled_in(old.journal).items():
         if key not in correction.answers or entry.get("cell", {}).get("row") is None:
             continue
-        chart, column, row, shift = (entry["cell"][n] for n in ("chart", "column", "row", "shift"))
+        chart, column, row, shift = Place.of(entry["cell"])
         known = shelf.book_of(session, old.book).chart(chart).value(column, row, shift)
         if known == entry["value"] or (known is None and key in pending):
             value, who = str(correction.answers[key]), caller.signature(None)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from app.charts.book import Book
+from app.charts.book import Book, Place
 from app.charts.chart import Reading
 from app.errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
 from app.orders.staff import Staff
@@ -153,7 +153,7 @@ def _remember(session: Session, caller: Caller, combat: Combat, answer: AnswerRe
     bands = band_in(answer.columns, "/columns"), band_in(answer.rows, "/rows")
     if not (asked := combat.question):
         return
-    chart, column, row, shift = (asked[name] for name in ("chart", "column", "row", "shift"))
+    chart, column, row, shift = Place.of(asked)
     who = caller.signature(answer.by)
     reading = Reading(column, row, answer.value, shift, *bands, who, now(), "combat", combat.id)
     change, book = Change(chart, "learn", reading), book_in_use(session, combat)
@@ -163,7 +163,7 @@ def _remember(session: Session, caller: Caller, combat: Combat, answer: AnswerRe
             raise Conflict(f"The book says {known.value}, and nobody overrules a known cell alone.")
         return
     try:
-        change.applied_to(book)
+        learnt = change.applied_to(book)
     except Illegal as fault:
         fault.pointer = "/columns" if answer.columns else "/rows"
         raise
@@ -171,4 +171,4 @@ def _remember(session: Session, caller: Caller, combat: Combat, answer: AnswerRe
         proposal = proposals.Proposal(caller.side, change, combat.id, asked["key"])
         proposals.propose(session, combat.game, proposal, combat.number)
     elif combat.book:
-        shelf.apply(session, combat.book, change)
+        shelf.put_back(session, combat.book, learnt)

@@ -19,7 +19,12 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$]|:(?=//)|(?<=www)\.")
 def report(
     session: Session, caller: Caller, id: str, since: int = 0, markdown: bool = False
 ) -> str:
-    view = views.as_data(session, caller, id)
+    return report_on(session, caller, views.as_data(session, caller, id), since, markdown)
+
+
+def report_on(
+    session: Session, caller: Caller, view: View, since: int = 0, markdown: bool = False
+) -> str:
     steps = [f"{e['n']}. [{e['rule']}] {e['text']}" for e in view["journal"][since:]]
     sections: list[Section] = [
         (title_of(view), _standing(view)),
@@ -35,7 +40,8 @@ def report(
     proof = [f"Dice commitment: {c}"] if (c := view["dice"]["commitment"]) else []
     if view["status"] != "waiting":
         proof += [f"Dice seed: {view['dice']['seed']}"] if proof else []
-        proof.append(f"Record digest: {records.record(session, caller, id)['digest']}")
+        digest = records.record(session, caller, view["id"])["digest"]
+        proof.append(f"Record digest: {digest}")
     sections.append(("Proof", proof))
     return "\n".join(_render(section, markdown) for section in sections if section[1])
 

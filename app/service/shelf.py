@@ -86,8 +86,12 @@ def shelve(session: Session, name: str, game: str | None, book: Book) -> str:
     return id
 
 
+def put_back(session: Session, id: str, book: Book) -> None:
+    session.change(BookRow, id, **_contents(book))
+
+
 def apply(session: Session, id: str, change: Change) -> None:
-    session.change(BookRow, id, **_contents(change.applied_to(book_of(session, id))))
+    put_back(session, id, change.applied_to(book_of(session, id)))
 
 
 def _contents(book: Book) -> dict[str, str | bytes]:

@@ -40,7 +40,7 @@ def _show(page: Page, id: str, fault: Refusal | None = None) -> Response:
         title=reports.title_of(view),
         cautions=reports.cautions(view),
         summary=reports.strikes(view) + reports.losses(view),
-        report=read(reports.report, page.caller, id),
+        report=read(reports.report_on, page.caller, view),
         shape=parse_key(question["key"]).form.shape
         if mine and not view["proposed_correction"]
         else None,

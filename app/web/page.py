@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from app.api.call import JSON, PRIVATE, Call
+from app.api.call import JSON, PRIVATE, Call, is_guarded
 from app.documents import MOST_FIELDS, fingerprint
 from app.errors import Malformed, Refusal, Unauthorized
 from app.service.access import Caller, admit
@@ -109,7 +109,7 @@ class Page(Call):
 
 class PageRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        guarded = (self.openapi_extra or {}).get("security") != []
+        guarded = is_guarded(self)
 
         async def run(request: Request) -> Response:
             page = Page(request.scope, request.receive)
