@@ -226,6 +226,42 @@ def test_orders_and_unused_or_set_aside_answers_stay_secret(game):
     assert verify(ok(get(game.allies, opened, "/record")))
 
 
+@pytest.mark.parametrize("plan", ["held answer", "order"])
+def test_an_illegal_answer_is_no_free_look_at_the_other_seats_plan(server, plan):
+    game, stay, leave = Game(server), *(f"air_to_air.1.{s}.break_off" for s in ("axis", "allies"))
+    waiting = game.accepted([fighter("zero"), bomber("kate")], [fighter("f"), ship("essex")])
+    while waiting["question"]["kind"] == "chart":
+        waiting = ok(put(game.axis, waiting, waiting["question"]["key"], "none"))
+    if plan == "order":
+        ok(game.allies.put(f"{game.path}/orders", json={"break_off": {"differential": 5}}))
+    else:
+        ok(put(game.allies, waiting, leave, True))
+
+    # The declaration is reached without a die only if the Allies break off.
+    probe = {stay: False, "kamikazes": ["ghost"]}
+    after = ok(game.axis.patch(f"/v1/combats/{waiting['id']}/answers", json=probe))
+
+    assert (entry(after, stay)["value"], entry(after, leave)["value"]) == (False, True)
+    assert (after["question"]["key"], list(after["set_aside"])) == ("kamikazes", ["kamikazes"])
+    refused(put(game.axis, after, "kamikazes", ["ghost"]), saying="kate")
+
+
+def test_an_illegal_answer_is_no_free_look_at_the_other_seats_dice(server):
+    game = Game(server, dice="ask", charts="practice")
+    waiting = game.accepted([bomber("kate"), bomber("val")], [ship("essex", anti_air=9)])
+    ok(put(game.allies, waiting, FIRE + "points", 3))
+    probe = {"kamikazes": [], FIRE + "losses": {"destroy": ["kate", "val"]}}
+    after = ok(game.axis.patch(f"/v1/combats/{waiting['id']}/answers", json=probe))
+    assert (entry(after, "kamikazes")["value"], list(after["set_aside"])) == ([], [FIRE + "losses"])
+
+
+def test_an_illegal_answer_is_refused_while_it_shows_nothing_secret(game):
+    waiting = game.open([fighter("zero"), *RAID[0]], [fighter("f"), fighter("g")])
+    answers = {"line_up.allies": {"fighters": ["ghost"]}}
+    refused(put(game.allies, waiting, "accept.allies", True, answers=answers), saying="line_up")
+    assert ok(get(game.allies, waiting))["question"]["key"] == "accept.allies"
+
+
 def test_a_held_answer_is_not_used_when_the_pick_falls_to_the_other_side(server):
     game = Game(server, dice="ask")
     waiting = game.accepted(

@@ -55,6 +55,8 @@ class Referee:
         self.sources = sources
         self.fresh = fresh
         self.rolled = False
+        # The seats whose held answers or orders this request has used.
+        self.disclosed: set[str] = set()
 
     def holds(self, key: str) -> bool:
         sheet = self.sheet
@@ -122,6 +124,7 @@ class Referee:
         if not (aside and any(decision.key in aside.get(s, ()) for s in (ANYONE, decision.side))):
             ordered = self.sources.orders(decision)
             if ordered and ordered[1]:
+                self.disclosed.add(decision.side)
                 return ordered
             if not ordered and (unasked := decision.unasked()) is not None:
                 return unasked, {"decided_by": "as_listed"}
@@ -181,6 +184,7 @@ class Referee:
             if need.key not in answers or (side and seat not in (ANYONE, side)):
                 continue
             answer = answers.pop(need.key)
+            self.disclosed.add(seat)
             try:
                 if check:
                     check(answer.value)
@@ -196,8 +200,10 @@ class Referee:
     def _set_aside(
         self, need: Decision | Roll[Any] | Cell, seat: str, answer: Answer, fault: Illegal
     ) -> None:
-        # Refusing after a die was rolled would let the caller roll it again.
-        if self.fresh.get(need.key) is answer and not self.rolled:
+        # A refusal undoes the request. After a die, the caller could roll it again; after the other
+        # seat's secret move, he could see the move and then choose again.
+        seen = self.rolled or (seat != ANYONE and self.disclosed - {seat})
+        if self.fresh.get(need.key) is answer and not seen:
             pointer = pointer_to("answers", need.key)
             raise Illegal(f"{need.key}: {fault.detail}", pointer=pointer, rule=need.rule)
         self.sheet.set_aside.setdefault(seat, {})[need.key] = fault.detail
