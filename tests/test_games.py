@@ -262,6 +262,18 @@ def test_an_illegal_answer_is_refused_while_it_shows_nothing_secret(game):
     assert ok(get(game.allies, waiting))["question"]["key"] == "accept.allies"
 
 
+@pytest.mark.parametrize("break_off", ["never", {"differential": 5}])
+def test_a_correction_is_judged_without_the_other_seats_orders(server, break_off):
+    game, shot = Game(server), "air_to_air.1.axis.result"
+    ok(game.axis.put(f"{game.path}/orders", json={"break_off": "never"}))
+    ok(game.allies.put(f"{game.path}/orders", json={"break_off": break_off}))
+    combat = game.accepted([fighter("zero"), bomber("kate")], [fighter("f", 5), ship("essex")])
+    for key, value in {"air_to_air.1.allies.result": "none", shot: "AX", "kamikazes": []}.items():
+        ok(put(game.axis, combat, key, value))
+    probe = {"answers": {shot: "none", "kamikazes": ["ghost"]}}
+    ok(game.axis.post(f"/v1/combats/{combat['id']}/corrections", json=probe), 201)
+
+
 def test_a_held_answer_is_not_used_when_the_pick_falls_to_the_other_side(server):
     game = Game(server, dice="ask")
     waiting = game.accepted(

@@ -59,9 +59,7 @@ def _situation(session: Session, caller: Caller, combat: Combat) -> Situation:
         raise Conflict("A void combat has no odds.")
     if combat.rules_version != RULES_VERSION:
         raise Conflict("This combat began under other rules. Post its forces to /v1/odds instead.")
-    orders = play.orders_in_force(session, combat)
-    if combat.game:
-        orders = {caller.side: orders[caller.side]}
+    orders = play.orders_in_force(session, combat, caller.side)
     held = _as_entries(combat.sheet.held.get(caller.side, {}), caller.side)
     answers = held | combat.sheet.carried | settled_in(combat.journal)
     return Situation(combat.battle, play.book_in_use(session, combat), orders, answers)

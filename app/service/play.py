@@ -7,7 +7,7 @@ from app.charts.chart import Reading
 from app.errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
 from app.orders.staff import Staff
 from app.referee.journal import Answer, Entry, settled_in, value_of
-from app.referee.referee import Referee, Sources
+from app.referee.referee import ANYONE, Referee, Sources
 from app.rules import RULES_VERSION
 from app.rules.keys import has_passed, owners, parse_key
 from app.rules.sequence import DONE
@@ -26,10 +26,11 @@ from app.words import ADJECTIVES, spelt
 Given = dict[str, AnswerRequest]
 
 
-def orders_in_force(session: Session, combat: Combat) -> dict[str, dict[str, Any]]:
-    """A combat's own orders come before the game's."""
+def orders_in_force(session: Session, combat: Combat, known_to: str) -> dict[str, dict[str, Any]]:
+    """A combat's own orders come before the game's. A seat knows only its own."""
     standing = games.find(session, combat.game).orders if combat.game else {}
-    return {side: standing.get(side, {}) | combat.orders.get(side, {}) for side in SIDES}
+    sides = SIDES if known_to == ANYONE else (known_to,)
+    return {side: standing.get(side, {}) | combat.orders.get(side, {}) for side in sides}
 
 
 def book_in_use(session: Session, combat: Combat) -> Book:
@@ -39,11 +40,11 @@ def book_in_use(session: Session, combat: Combat) -> Book:
     return book
 
 
-def run(session: Session, combat: Combat, fresh: dict[str, Answer]) -> None:
+def run(session: Session, combat: Combat, fresh: dict[str, Answer], known_to: str = ANYONE) -> None:
     """As far as it can go. `fresh` is what this request put among the held answers."""
     agreed, book = shelf.book_of(session, combat.book), book_in_use(session, combat)
-    orders = orders_in_force(session, combat)
-    staffs = {side: Staff(combat.battle, orders[side], book) for side in SIDES}
+    orders = orders_in_force(session, combat, known_to)
+    staffs = {side: Staff(combat.battle, orders.get(side, {}), book) for side in SIDES}
 
     def look_up(cell: Cell) -> tuple[str, str] | None:
         place = (cell.chart, cell.column, cell.row or 0, cell.shift)
