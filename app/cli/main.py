@@ -12,10 +12,10 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from app import __version__
+from app.charts.cells import CHARTS
 from app.errors import Refusal
 
 REFUSED, QUESTION, INTERRUPTED = 1, 3, 130
-CHARTS = ("air_to_air", "anti_aircraft", "air_to_sea")
 EXIT_CODES = "exit codes: 0 done, 1 refused or not verified, 2 bad usage, 3 a question is open"
 
 
