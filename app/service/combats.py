@@ -27,9 +27,8 @@ from app.store.tables import CombatRow
 def draft(session: Session, caller: Caller, request: CombatRequest, game: Game | None) -> Combat:
     """The combat that a request describes, before its first step. Nothing is stored."""
     battle, orders = read_request(request, game, caller.side)
-    book = game.book if game else None
-    if request.charts:
-        book = shelf.named_in_request(session, caller, request.charts).id
+    charts = game.book if game else request.charts
+    shelved = shelf.named_in_request(session, caller, charts) if charts else None
     if (game.dice if game else request.dice) == "ask":
         source = "entered"
     else:
@@ -46,8 +45,8 @@ def draft(session: Session, caller: Caller, request: CombatRequest, game: Game |
         orders=orders,
         label=request.label,
         nonce=request.nonce,
-        book=book,
-        practice=shelf.book_of(session, book).practice,
+        book=shelved.id if shelved else None,
+        practice=bool(shelved and shelved.book.practice),
     )
 
 

@@ -140,7 +140,7 @@ def _mend_book(session: Session, old: Combat, correction: Correction, caller: Ca
     if not old.book or old.practice:
         return
     pending = set()
-    for given in proposals.of_combat(session, old.game, old.number) if old.game else ():
+    for given in proposals.of_combat(session, old.game, old.number):
         if (
             given["status"] == "pending"
             and (key := proposals.read(given).key) in correction.answers

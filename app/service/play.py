@@ -34,15 +34,14 @@ def orders_in_force(session: Session, combat: Combat, known_to: str) -> dict[str
 
 
 def book_in_use(session: Session, combat: Combat) -> Book:
-    book = shelf.book_of(session, combat.book)
-    if combat.game:
-        return proposals.with_own_readings(session, combat.game, combat.number, book)
-    return book
+    agreed = shelf.book_of(session, combat.book)
+    return proposals.with_own_readings(session, combat.game, combat.number, agreed)
 
 
 def run(session: Session, combat: Combat, fresh: dict[str, Answer], known_to: str = ANYONE) -> None:
     """As far as it can go. `fresh` is what this request put among the held answers."""
-    agreed, book = shelf.book_of(session, combat.book), book_in_use(session, combat)
+    agreed = shelf.book_of(session, combat.book)
+    book = proposals.with_own_readings(session, combat.game, combat.number, agreed)
     orders = orders_in_force(session, combat, known_to)
     staffs = {side: Staff(combat.battle, orders.get(side, {}), book) for side in SIDES}
 

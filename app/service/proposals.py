@@ -34,12 +34,12 @@ def propose(session: Session, game: str, proposal: Proposal, number: int | None 
     )
 
 
-def of_combat(session: Session, game: str, number: int | None) -> list[Row]:
-    """The readings given in any revision of a combat."""
-    return session.all(ProposalRow, COLUMNS, game_id=game, number=number)
+def of_combat(session: Session, game: str | None, number: int | None) -> list[Row]:
+    """The readings given in any revision of a combat. Outside a game none is proposed."""
+    return session.all(ProposalRow, COLUMNS, game_id=game, number=number) if game else []
 
 
-def with_own_readings(session: Session, game: str, number: int | None, book: Book) -> Book:
+def with_own_readings(session: Session, game: str | None, number: int | None, book: Book) -> Book:
     """The book as one combat may use it: its own readings count before they are confirmed."""
     for row in of_combat(session, game, number):
         if row["status"] == "pending":

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import json, to_builtins
+from msgspec import to_builtins
 
 from app.documents import fingerprint
 from app.errors import Conflict
@@ -20,12 +20,11 @@ OUTCOME = ("aircraft", "ships", "ground_units", "strikes", "lines")
 
 
 def record(session: Session, caller: Caller, id: str) -> dict[str, Any]:
-    combat = stored.load(session, caller, id)
+    combat, view = stored.load_with_view(session, caller, id)
     if combat.status == "waiting":
         raise Conflict(
             "A combat has a record once it is complete or void; its seed is still secret."
         )
-    view = json.decode(stored.fetch(session, caller, id, "view")["view"])
     corrects = combat.corrects if combat.accepted else None
     document = {
         "format": RECORD_FORMAT,

@@ -68,16 +68,20 @@ def book_of(session: Session, id: str | None) -> Book:
 def take_down(session: Session, caller: Caller, id: str) -> Shelved:
     if (shelved := find(session, id)) is None:
         raise not_found("chart book")
-    if shelved.id != PRACTICE:
-        admit(caller, shelved.game)
-    return shelved
+    return _open_to(caller, shelved)
 
 
 def named_in_request(session: Session, caller: Caller, id: str) -> Shelved:
-    if find(session, id) is None:
+    if (shelved := find(session, id)) is None:
         detail = "There is no chart book with that id. Give a book's id, or practice."
         raise Malformed(detail, pointer="/charts")
-    return take_down(session, caller, id)
+    return _open_to(caller, shelved)
+
+
+def _open_to(caller: Caller, shelved: Shelved) -> Shelved:
+    if shelved.id != PRACTICE:
+        admit(caller, shelved.game)
+    return shelved
 
 
 def shelve(session: Session, name: str, game: str | None, book: Book) -> str:

@@ -89,6 +89,12 @@ def load(session: Session, caller: Caller, id: str) -> Combat:
     return combat
 
 
+def load_with_view(session: Session, caller: Caller, id: str) -> tuple[Combat, View]:
+    row = fetch(session, caller, id, "view play")
+    view = json.decode(row["view"])
+    return replace(_play.decode(row["play"]), journal=view["journal"]), view
+
+
 def secrets_of(sheet: Sheet, seat: str) -> View:
     return {
         "unused_answers": sorted(sheet.held.get(seat, ())),

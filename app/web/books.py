@@ -46,8 +46,9 @@ def _show(
 ) -> Response:
     read = page.database.read
     book = read(shelf.take_down, page.caller, id).book
-    grid = _typed(page) or layout(chart, book.chart(chart))
-    if not (book.practice or (fault and _typed(page))):
+    typed = _typed(page)
+    grid = typed or layout(chart, book.chart(chart))
+    if not (book.practice or (fault and typed)):
         width, height = (max(n + SPARE, LEAST) for n in (len(grid[0]), len(grid)))
         grid += [[] for _ in range(height - len(grid))]
         grid = [row + [""] * (width - len(row)) for row in grid]
