@@ -1,5 +1,7 @@
 """Refusals. Each says what to change, and carries the HTTP status that reports it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 
@@ -63,3 +65,13 @@ class Unavailable(Refusal):
 def pointer_to(*path: str | int) -> str:
     """An RFC 6901 pointer into the request."""
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)
+
+
+@contextmanager
+def pointing_at(pointer: str) -> Iterator[None]:
+    """For code that refuses a value without knowing where in the request it stood."""
+    try:
+        yield
+    except Refusal as fault:
+        fault.pointer = pointer
+        raise

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WithJs
 
 from app.charts.bands import Band, read_band
 from app.charts.cells import CHARTS, MOST_DICE, read_cell
-from app.errors import Malformed, pointer_to
+from app.errors import Malformed, pointer_to, pointing_at
 from app.rules.keys import parse_key
 from app.schemas.base import Count, Id, Name, Nonce, Strict, Text, parsed
 from app.schemas.orders import Orders
@@ -132,20 +132,14 @@ ENVELOPE = TypeAdapter(AnswerRequest)
 
 
 def band_in(text: str | None, pointer: str) -> Band | None:
-    try:
+    with pointing_at(pointer):
         return None if text is None else read_band(text)
-    except Malformed as fault:
-        fault.pointer = pointer
-        raise
 
 
 def read_answer(key: str, answer: AnswerRequest, at: str, value_at: str) -> AnswerRequest:
     """The answer with its value in the one spelling. `at` and `value_at` point into the request."""
-    try:
+    with pointing_at(at):
         form = parse_key(key).form
-    except Malformed as fault:
-        fault.pointer = at
-        raise
     misplaced = [] if form.kind == "chart" else ["columns", "rows", "by"]
     misplaced += [] if key.startswith("accept.") else ["nonce", "orders", "answers"]
     for name in misplaced:

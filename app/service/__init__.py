@@ -2,3 +2,8 @@
 
 Each is a plain function of a session and a caller, run inside one transaction.
 """
+
+from typing import Any
+
+# What a use case answers: plain data, in the shape that app/schemas describes.
+View = dict[str, Any]

@@ -1,7 +1,6 @@
 """Chart books: making, loading, correcting and reading them."""
 
 from itertools import islice
-from typing import Any
 
 from msgspec import json
 
@@ -10,12 +9,12 @@ from app.charts.book import Book, Place
 from app.charts.cells import CHARTS, NONE, read_cell
 from app.charts.chart import Chart, Reading
 from app.charts.grid import read_grid, write_grid
-from app.errors import Malformed
+from app.errors import Malformed, pointing_at
 from app.rules.reach import reach
 from app.rules.units import Battle
 from app.schemas.answers import band_in
 from app.schemas.books import BookRequest, CellRequest
-from app.service import proposals, shelf
+from app.service import View, proposals, shelf
 from app.service.access import Caller, admit
 from app.service.attempts import Attempt, once
 from app.service.shelf import Change, Shelved
@@ -24,7 +23,6 @@ from app.store.session import Session
 from app.store.tables import BookRow, CombatRow, ProposalRow
 
 MOST_LISTED = 2_000
-View = dict[str, Any]
 
 
 def create(session: Session, caller: Caller, request: BookRequest, attempt: Attempt) -> View:
@@ -90,11 +88,8 @@ def load_grid(session: Session, caller: Caller, id: str, chart: str, text: str) 
 def correct_cell(session: Session, caller: Caller, id: str, chart: str, cell: CellRequest) -> View:
     shelved = shelf.take_down(session, caller, id)
     shelved.check_writable()
-    try:
+    with pointing_at("/value"):
         value = NONE if cell.value is None else read_cell(chart, cell.value)
-    except Malformed as fault:
-        fault.pointer = "/value"
-        raise
     bands = band_in(cell.columns, "/columns"), band_in(cell.rows, "/rows")
     reading = Reading(
         cell.column,

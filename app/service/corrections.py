@@ -93,7 +93,7 @@ def _propose(session: Session, caller: Caller, id: str, request: CorrectionReque
         game = games.find(session, old.game)
         new.seed = game.draw_seed()
         games.save(session, game)
-    _check_legal(session, caller, new)
+    _check_legal(session, caller, new, correction)
     play.run(session, new, {})
     stored.save(session, new, new=True)
     old.last_proposed, old.proposed_correction = revision, new.id
@@ -103,7 +103,7 @@ def _propose(session: Session, caller: Caller, id: str, request: CorrectionReque
     return new.id
 
 
-def _check_legal(session: Session, caller: Caller, new: Combat) -> None:
+def _check_legal(session: Session, caller: Caller, new: Combat, correction: Correction) -> None:
     """Tries the revision with no new dice, so that an illegal correction is refused at once."""
     trial = replace(
         new, sheet=deepcopy(new.sheet), journal=[], opened_by=None, dice_source="entered"
@@ -112,7 +112,7 @@ def _check_legal(session: Session, caller: Caller, new: Combat) -> None:
     # A refusal must tell the proposer nothing of the other seat's orders.
     play.run(session, trial, {}, known_to=caller.side)
     settled = settled_in(trial.journal)
-    for key, value in new.correction.answers.items() if new.correction else ():
+    for key, value in correction.answers.items():
         reached = key in settled or (trial.question or {}).get("key") == key
         if reached and (key not in settled or value_of(settled[key]) != value):
             raise Illegal(

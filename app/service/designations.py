@@ -1,7 +1,5 @@
 """Designating kamikazes, and recording what befalls them outside combat."""
 
-from typing import Any
-
 from msgspec import json
 from msgspec.structs import replace
 
@@ -9,15 +7,13 @@ from app.errors import Forbidden, Malformed, NotFound, pointer_to
 from app.rules import RULES_VERSION
 from app.rules.designation import befall, check_occasion, designate
 from app.schemas.requests import DesignationRequest
-from app.service import games, roster
+from app.service import View, games, roster
 from app.service.access import Caller, admit, not_found
 from app.service.attempts import Attempt, once
 from app.service.posting import aircraft_of
 from app.service.stamps import new_id, now
 from app.store.session import Session
 from app.store.tables import DesignationRow
-
-View = dict[str, Any]
 
 
 def _note(journal: list[View], text: str, **fields: str) -> None:

@@ -7,13 +7,11 @@ from msgspec import json
 from app.charts.cells import CHARTS
 from app.errors import Conflict, Forbidden, Illegal
 from app.schemas.orders import Orders
-from app.service import books, combats, games, proposals, records, roster, shelf, views
+from app.service import View, books, combats, games, proposals, records, roster, shelf, views
 from app.service.access import Caller, admit, not_found
 from app.store.session import Session
 from app.store.tables import CombatRow, ProposalRow
 from app.words import PLAYERS
-
-View = dict[str, Any]
 
 
 def orders_of(session: Session, caller: Caller, id: str) -> View:

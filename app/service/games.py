@@ -10,7 +10,7 @@ from app.errors import Conflict, Forbidden
 from app.referee.dice import commitment_to, new_seed
 from app.rules.units import ENEMY, Options
 from app.schemas.games import GameRequest, SeatRequest, TeammateRequest
-from app.service import shelf
+from app.service import View, shelf
 from app.service.access import Caller, admit, hashed, not_found
 from app.service.attempts import Attempt, once_with_secret
 from app.service.stamps import new_id, now
@@ -20,7 +20,6 @@ from app.store.tables import GameRow, TokenRow
 # The name of a seat's first token, which alone manages the others.
 PLAYER = "player"
 MOST_TEAMMATES = 20
-View = dict[str, Any]
 
 
 class Game(Struct):

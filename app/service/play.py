@@ -4,9 +4,9 @@ from typing import Any
 
 from app.charts.book import Book, Place
 from app.charts.chart import Reading
-from app.errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
+from app.errors import Conflict, Forbidden, Malformed, pointer_to, pointing_at
 from app.orders.staff import Staff
-from app.referee.journal import Answer, Entry, settled_in, value_of
+from app.referee.journal import Answer, Entry, Question, settled_in, value_of
 from app.referee.referee import ANYONE, Referee, Sources
 from app.rules import RULES_VERSION
 from app.rules.keys import has_passed, owners, parse_key
@@ -102,8 +102,8 @@ def hold(session: Session, caller: Caller, combat: Combat, given: Given) -> dict
         if retry and key in held and held[key].value == answer.value:
             continue
         _check_still_open(combat, key, settled)
-        if combat.question and combat.question["key"] == key and combat.question["kind"] == "chart":
-            _remember(session, caller, combat, answer)
+        if (asked := combat.question) and asked["key"] == key and asked["kind"] == "chart":
+            _remember(session, caller, combat, asked, answer)
         if answer.orders:
             combat.orders[caller.side] = combat.orders.get(caller.side, {}) | answer.orders.plain()
         fresh[key] = Answer(answer.value, answer.note, answer.nonce)
@@ -148,11 +148,11 @@ def _check_still_open(combat: Combat, key: str, settled: dict[str, Any]) -> None
         raise Conflict(f"The step for {key} has passed; the combat is at {combat.question['key']}.")
 
 
-def _remember(session: Session, caller: Caller, combat: Combat, answer: AnswerRequest) -> None:
+def _remember(
+    session: Session, caller: Caller, combat: Combat, asked: Question, answer: AnswerRequest
+) -> None:
     """A reading given to the open question goes to the book; in a game, once it is confirmed."""
     bands = band_in(answer.columns, "/columns"), band_in(answer.rows, "/rows")
-    if not (asked := combat.question):
-        return
     chart, column, row, shift = Place.of(asked)
     who = caller.signature(answer.by)
     reading = Reading(column, row, answer.value, shift, *bands, who, now(), "combat", combat.id)
@@ -162,11 +162,8 @@ def _remember(session: Session, caller: Caller, combat: Combat, answer: AnswerRe
         if combat.game and known.value != answer.value:
             raise Conflict(f"The book says {known.value}, and nobody overrules a known cell alone.")
         return
-    try:
+    with pointing_at("/columns" if answer.columns else "/rows"):
         learnt = change.applied_to(book)
-    except Illegal as fault:
-        fault.pointer = "/columns" if answer.columns else "/rows"
-        raise
     if combat.game:
         proposal = proposals.Proposal(caller.side, change, combat.id, asked["key"])
         proposals.propose(session, combat.game, proposal, combat.number)

@@ -2,15 +2,13 @@
 
 import re
 from collections import defaultdict
-from typing import Any
 
 from app.rules.muster import MISSION_NAMES
-from app.service import records, views
+from app.service import View, records, views
 from app.service.access import Caller
 from app.store.session import Session
 from app.words import ADJECTIVES, PLAYERS, SIDE_NAMES, counted, listed
 
-View = dict[str, Any]
 # A heading, and the lines under it.
 Section = tuple[str, list[str]]
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$]|:(?=//)|(?<=www)\.")

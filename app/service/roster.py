@@ -1,13 +1,10 @@
 """A game's kamikazes: what was designated, and what became of each."""
 
-from typing import Any
-
 from msgspec import json
 
+from app.service import View
 from app.store.session import Session
 from app.store.tables import CombatRow, DesignationRow
-
-View = dict[str, Any]
 
 
 def designations(session: Session, game: str, apart_from: int | None = None) -> list[View]:

@@ -12,12 +12,11 @@ from app.referee.referee import ANYONE, Sheet
 from app.rules.outcome import outcome
 from app.rules.state import State
 from app.rules.units import Battle
+from app.service import View
 from app.service.access import Caller, admit, not_found
 from app.service.procedure import Correction, Terms
 from app.store.session import Session
 from app.store.tables import CombatRow
-
-View = dict[str, Any]
 
 
 class Voiding(Struct):

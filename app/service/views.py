@@ -10,12 +10,10 @@ from app.referee.journal import settled_in
 from app.referee.referee import Sheet
 from app.rules.next_round import survivors
 from app.rules.units import SIDES, Battle
-from app.service import proposals, roster, stored
+from app.service import View, proposals, roster, stored
 from app.service.access import Caller, admit
 from app.store.session import Session
 from app.store.tables import CombatRow
-
-View = dict[str, Any]
 
 
 class _Secrets(Struct):

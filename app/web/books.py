@@ -31,7 +31,7 @@ async def new_book(page: Page) -> Response:
 
 @pages.get("/games/{game}/charts")
 async def game_book(page: Page) -> Response:
-    book = page.database.read(games.show, page.caller, page.game or "")["charts"]
+    book = page.database.read(games.show, page.caller, page.game_id)["charts"]
     return page.go_to(f"{page.base}/charts/{book}/{CHARTS[0]}")
 
 

@@ -14,31 +14,27 @@ TEAMMATE, TOKEN = TypeAdapter(TeammateRequest), TypeAdapter(NewToken)
 PAGE_SIZE = 50
 
 
-def id_of(page: Page) -> str:
-    return page.caller.game or ""
-
-
 @pages.anywhere("GET", "")
 async def overview(page: Page) -> Response:
     read, cursor = page.database.read, page.query_params.get("before", "")
     before = int(cursor) if cursor.isdecimal() and len(cursor) < 16 else None
     combats = read(views.listing_as_data, page.caller, before, PAGE_SIZE)
-    game = read(games.show, page.caller, id_of(page)) if page.game else None
-    tasks = read(desk.waiting, page.caller, id_of(page))["items"] if page.game else []
+    game = read(games.show, page.caller, page.game_id) if page.game else None
+    tasks = read(desk.waiting, page.caller, page.game_id)["items"] if page.game else []
     return page.render("game", game=game, tasks=tasks, combats=combats)
 
 
 @pages.post("/games/{game}/proposals")
 async def judge(page: Page) -> Response:
     confirmed = page.fields.get("verdict") == "confirm"
-    await page.database.write(desk.judge, page.caller, id_of(page), page.number("id"), confirmed)
+    await page.database.write(desk.judge, page.caller, page.game_id, page.number("id"), confirmed)
     return page.go_to(page.base)
 
 
 @pages.get("/games/{game}/export")
 async def export(page: Page) -> Response:
     return page.download(
-        await page.database.read_long(desk.export, page.caller, id_of(page)), "game.json"
+        await page.database.read_long(desk.export, page.caller, page.game_id), "game.json"
     )
 
 
@@ -48,13 +44,13 @@ async def team(page: Page) -> Response:
 
 
 def _team(page: Page, fault: Refusal | None = None, issued: object = None) -> Response:
-    mates = page.database.read(games.teammates, page.caller, id_of(page))["items"]
+    mates = page.database.read(games.teammates, page.caller, page.game_id)["items"]
     return page.render("team", fault, mates=mates, issued=issued)
 
 
 @pages.post("/games/{game}/team")
 async def change_team(page: Page) -> Response:
-    form, write, seat = page.fields, page.database.write, (page.caller, id_of(page))
+    form, write, seat = page.fields, page.database.write, (page.caller, page.game_id)
     try:
         if "revoke" in form:
             await write(games.revoke_teammate, *seat, form["revoke"])
@@ -62,7 +58,7 @@ async def change_team(page: Page) -> Response:
         if "token" in form:
             token = parsed(TOKEN, {"token": form["token"]}).token
             await write(games.replace_token, *seat, token)
-            return page.go_to(f"{page.base}/team", (SEAT_COOKIE + id_of(page), token))
+            return page.go_to(f"{page.base}/team", (SEAT_COOKIE + page.game_id, token))
         request = parsed(TEAMMATE, {"name": form.get("name", "")})
         return _team(page, issued=await write(games.add_teammate, *seat, request, page.attempt))
     except Refusal as fault:

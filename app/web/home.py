@@ -79,7 +79,7 @@ async def invitation(page: Page) -> Response:
 async def take_seat(page: Page) -> Response:
     try:
         request = parsed(SEAT, {"invitation": _secret(page)})
-        seat = await page.database.write(games.claim_seat, page.game or "", request, page.attempt)
+        seat = await page.database.write(games.claim_seat, page.game_id, request, page.attempt)
     except Refusal as fault:
         return page.render("join", fault)
     return page.go_to(f"/games/{seat['game']}#", (SEAT_COOKIE + seat["game"], seat["token"]))

@@ -111,7 +111,7 @@ def _show(
 
 @pages.get("/games/{game}/orders")
 async def game_orders(page: Page) -> Response:
-    orders = page.database.read(desk.orders_of, page.caller, page.game or "")
+    orders = page.database.read(desk.orders_of, page.caller, page.game_id)
     return _show(page, _filled(orders), page.caller.side, "")
 
 
@@ -119,7 +119,7 @@ async def game_orders(page: Page) -> Response:
 async def give_game_orders(page: Page) -> Response:
     try:
         orders = parsed(ORDERS, _read(page.fields))
-        await page.database.write(desk.give_orders, page.caller, page.game or "", orders)
+        await page.database.write(desk.give_orders, page.caller, page.game_id, orders)
     except Refusal as fault:
         return _show(page, page.fields, page.caller.side, "", fault)
     return page.go_to(page.base)

@@ -15,9 +15,9 @@ from app.documents import MOST_FIELDS, fingerprint
 from app.errors import Malformed, Refusal, Unauthorized
 from app.service.access import Caller, admit
 from app.service.attempts import Attempt
+from app.web.fields import Form
 from app.words import ADJECTIVES, PLAYERS, SIDE_NAMES, counted
 
-Form = dict[str, str]
 Handler = Callable[..., Coroutine[Any, Any, Response]]
 # Pages of a game hang under its path, and those of no game under /play.
 BASES = ("/games/{game}", "/play")
@@ -60,6 +60,11 @@ class Page(Call):
     @property
     def game(self) -> str | None:
         return self.path_params.get("game")
+
+    @property
+    def game_id(self) -> str:
+        """For a page that only a game has."""
+        return self.game or ""
 
     @property
     def base(self) -> str:

@@ -32,7 +32,7 @@ UNIT = (
 
 
 def _show(page: Page, request: dict[str, Any], fault: Refusal | None = None) -> Response:
-    read, id = page.database.read, page.game or ""
+    read, id = page.database.read, page.game_id
     return page.render(
         "roster",
         fault,

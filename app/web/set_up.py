@@ -7,7 +7,7 @@ from msgspec import json
 from pydantic import TypeAdapter
 
 from app.documents import example
-from app.errors import Malformed, Refusal
+from app.errors import Refusal, pointing_at
 from app.force_sheet import KINDS, free_id, read_forces
 from app.rules.units import ENEMY, SIDES, Mission
 from app.schemas.base import parsed
@@ -89,11 +89,8 @@ def _add_pasted(page: Page, request: Request, notes: list[str]) -> None:
     taken = {unit["id"] for side in SIDES for kind in KINDS for unit in request[side][kind]}
     for side in SIDES:
         if text := page.fields.get(f"/{side}/paste", "").strip("\r\n "):
-            try:
+            with pointing_at(f"/{side}/paste"):
                 units, passed_over = read_forces(text, taken)
-            except Malformed as fault:
-                fault.pointer = f"/{side}/paste"
-                raise
             notes += passed_over
             del page.fields[f"/{side}/paste"]
             for kind in KINDS:
