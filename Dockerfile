@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.15-slim
 
 COPY requirements.txt /source/
 RUN python3 -m venv /opt/wif && /opt/wif/bin/pip install --no-cache-dir -r /source/requirements.txt

@@ -30,8 +30,8 @@ def install(lock: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything checks
-        sys.exit("wif-kamikaze needs Python 3.11 or newer.")
+    if sys.version_info < (3, 15):  # noqa: UP036 - this file runs before anything checks
+        sys.exit("wif-kamikaze needs Python 3.15 or newer.")
     arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")

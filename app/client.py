@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterator, Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
@@ -14,7 +14,6 @@ from app.schemas.odds import Advice, Comparison, Odds
 from app.schemas.orders import Orders
 from app.schemas.replies import Combat, Problem
 
-M = TypeVar("M", bound=BaseModel)
 # A request's model, or the same thing as plain data.
 Data = Mapping[str, Any]
 RETRIED = (429, 502, 503, 504)
@@ -82,10 +81,12 @@ class Client:
             problem = Problem(title=title, status=status, detail=detail)
         raise ProblemError(problem)
 
-    def _get(self, model: type[M], path: str, **query: Any) -> M:
+    def _get[M: BaseModel](self, model: type[M], path: str, **query: Any) -> M:
         return model.model_validate_json(self.send("GET", path, params=query).content)
 
-    def _call(self, model: type[M], method: str, path: str, body: BaseModel | Data) -> M:
+    def _call[M: BaseModel](
+        self, model: type[M], method: str, path: str, body: BaseModel | Data
+    ) -> M:
         return model.model_validate_json(self.send(method, path, json=_plain(body)).content)
 
     def open_combat(self, request: requests.CombatRequest | Data) -> Combat:

@@ -48,7 +48,7 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
     # The busiest routes come first, and straight into the app: an included router is matched
     # through a second layer on every request.
     modules = (combats, odds, games, books, designations)
-    routes = [route for module in modules for route in module.routes.routes]
+    routes = [*module.routes.routes for module in modules]
     app = FastAPI(
         title="wif-kamikaze",
         version=__version__,

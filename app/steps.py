@@ -6,11 +6,10 @@ question and run it again later, so a step writes no note before its last questi
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol
 
 from msgspec import Struct
 
-T = TypeVar("T", bound=Hashable)
 FACES = 10
 
 
@@ -60,7 +59,7 @@ ONE_DIE = Pool(1, 1)
 TWO_DICE = Pool(2, 2)
 
 
-class Roll(Struct, Generic[T]):
+class Roll[T: Hashable](Struct):
     """Dice, and what their total does. The odds merge totals that have the same effect."""
 
     key: str
@@ -96,7 +95,7 @@ class Table(Protocol):
 
     def decide(self, decision: Decision) -> Any: ...
 
-    def roll(self, roll: Roll[T]) -> T: ...
+    def roll[T: Hashable](self, roll: Roll[T]) -> T: ...
 
     def look_up(self, cell: Cell) -> str | None: ...
 

@@ -71,7 +71,9 @@ def under_stress(server, reads, seconds):
     def weigh(done):
         # Proportional size, so that libraries which the processes share count once.
         sizes = [p.memory_full_info().pss / 1e6 for p in (family, *family.children())]
-        peaks.update(zip(peaks, map(max, peaks.values(), (sizes[0], sum(sizes))), strict=True))
+        peaks.update(
+            zip(peaks, map(max, peaks.values(), (sizes[0], sum(sizes)), strict=True), strict=True)
+        )
         done.wait(0.25)
 
     def ask_for_odds(done):

@@ -12,6 +12,8 @@ import httpx
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "app"]
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith("WIF_")}
+# The servers and commands under test treat deprecations as the tests themselves do.
+CLEAN["PYTHONWARNINGS"] = "error::DeprecationWarning,error::PendingDeprecationWarning"
 
 
 # Well under uvicorn's five seconds, so that no request meets a connection as it closes.

@@ -17,7 +17,7 @@ from tests.builders import ok
 from tests.servers import CLEAN, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-DOCS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+DOCS = {page.name: page.read_text() for page in PAGES}
 LAYERS = (
     "__main__", "cli", "server", "client", "web", "api", "service", "force_sheet", "typed_answers", "schemas", "store",
     "odds", "orders", "referee", "rules", "charts", "steps", "sheets", "documents", "errors", "words", "__init__",
@@ -75,7 +75,7 @@ def test_every_endpoint_key_field_order_error_and_setting_is_documented(api):
         str(error.status) in DOCS["api.md"].partition("## Errors")[2]
         for error in Refusal.__subclasses__()
     )
-    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "app").rglob("*.py"))
+    source = "".join(file.read_text() for file in (ROOT / "app").rglob("*.py"))
     assert set(re.findall(r"WIF_KAMIKAZE_\w+", source)) == set(
         re.findall(r"WIF_KAMIKAZE_\w+", "".join(DOCS.values()))
     )

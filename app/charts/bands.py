@@ -29,7 +29,7 @@ class Band(Struct, frozen=True, order=True, array_like=True):
     def __contains__(self, value: int) -> bool:
         return self.low <= value <= self.high
 
-    def overlaps(self, other: "Band") -> bool:
+    def overlaps(self, other: Band) -> bool:
         return self.low <= other.high and other.low <= self.high
 
     @property

@@ -27,7 +27,7 @@ class Place(NamedTuple):
     shift: int
 
     @classmethod
-    def of(cls, fields: Mapping[str, Any]) -> "Place":
+    def of(cls, fields: Mapping[str, Any]) -> Place:
         """From a question, a journal entry's cell, or anything else with these fields."""
         return cls(*(fields[name] for name in cls._fields))
 
@@ -45,7 +45,7 @@ class Book(Struct, frozen=True, dict=True):
     def chart(self, name: str) -> Chart:
         return self.charts.get(name, EMPTY)
 
-    def with_chart(self, name: str, chart: Chart) -> "Book":
+    def with_chart(self, name: str, chart: Chart) -> Book:
         return replace(self, charts={**self.charts, name: chart})
 
     @property

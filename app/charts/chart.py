@@ -101,7 +101,7 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
             return NONE
         return reading.value if (reading := self.cells.get(address)) else None
 
-    def checked(self) -> "Chart":
+    def checked(self) -> Chart:
         """This chart, unless its bands overlap or two readings of one cell differ."""
         if len(self.readings) > MOST_READINGS:
             raise Illegal(f"A chart holds at most {MOST_READINGS} cells.")
@@ -119,14 +119,14 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
                 )
         return self
 
-    def learning(self, reading: Reading) -> "Chart":
+    def learning(self, reading: Reading) -> Chart:
         return replace(self, readings=(*self.readings, *_spread(reading))).checked()
 
-    def forgetting(self, column: int, row: int, shift: int) -> "Chart":
+    def forgetting(self, column: int, row: int, shift: int) -> Chart:
         address = self.address(column, row, shift)
         return replace(self, readings=tuple(r for r in self.readings if self.place(r) != address))
 
-    def correcting(self, reading: Reading) -> "Chart":
+    def correcting(self, reading: Reading) -> Chart:
         """The cell takes this reading instead. Its bands stay unless the reading gives others."""
         address, was = self.place(reading), self.value(reading.column, reading.row, reading.shift)
         readings = tuple(
@@ -146,7 +146,7 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
         )
         return replace(self, readings=readings).learning(replace(reading, was=was))
 
-    def loading(self, grid: "Chart") -> "Chart":
+    def loading(self, grid: Chart) -> Chart:
         """The grid replaces the last one. What was learnt stays wherever the grid is silent."""
         learnt = tuple(
             replace(

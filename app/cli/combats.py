@@ -30,7 +30,7 @@ def _request(options: Namespace) -> dict[str, Any] | None:
     try:
         forces = [request.setdefault(side, {}) for side in SIDES]
         taken = {unit["id"] for force in forces for kind in KINDS for unit in force.get(kind, ())}
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         raise Malformed(
             f"{options.file}: each side is an object, and each unit has an id."
         ) from None
@@ -82,7 +82,7 @@ def _converse(client: Client, combat: Combat) -> Combat:
             combat = client.answer(combat.id, question.key, value, **beside)
         except (Malformed, ProblemError) as fault:
             print(fault, file=sys.stderr)
-        except (EOFError, KeyboardInterrupt):
+        except EOFError, KeyboardInterrupt:
             break
     return combat
 

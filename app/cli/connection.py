@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import httpx
-from anyio.from_thread import BlockingPortal, start_blocking_portal
 from pydantic import BaseModel
+lazy from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from app.client import Client, ProblemError
 from app.errors import Refusal
+lazy from app.server import create_app, open_services
 
 
 class _InProcess(httpx.BaseTransport):
@@ -28,9 +29,6 @@ class _InProcess(httpx.BaseTransport):
 
 @contextmanager
 def _local(options: Namespace) -> Iterator[httpx.BaseTransport]:
-    # Not needed against a server, and slow to load.
-    from app.server import create_app, open_services
-
     services = open_services(options.database)
     with start_blocking_portal() as portal:
         try:

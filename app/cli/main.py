@@ -52,7 +52,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(
-        under: "argparse._SubParsersAction[argparse.ArgumentParser]",
+        under: argparse._SubParsersAction[argparse.ArgumentParser],
         name: str,
         run: str,
         about: str,

@@ -12,8 +12,8 @@ from app.odds.fight import CLEARED_BITS, END, Fight
 from app.odds.tables import TooBig
 from app.rules.state import Sortie, Wave
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.signedinteger[Any]]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.signedinteger[Any]]
 # These keep the worker's arrays to some tens of megabytes.
 MOST_VALUES = 3_000_000
 MOST_STATES = 750_000
@@ -43,7 +43,8 @@ class Flow:
         self._end_keys, self.chances = self._forward(int(rank[END]) << CLEARED_BITS)
 
     def _forward(self, end: int) -> tuple[Ints, Floats]:
-        keys, mass = np.zeros(1, np.int64), np.ones(1)
+        keys: Ints = np.zeros(1, np.int64)
+        mass: Floats = np.ones(1)
         self._size = 0
         while len(keys) and keys[0] < end:
             self.fight.table.check_time()

@@ -104,8 +104,8 @@ class Outcomes:
     def __init__(self, guns: Guns, cases: list[Fired]) -> None:
         self.guns = guns
         self.case = np.repeat(np.arange(len(cases)), [len(fired.chances) for fired in cases])
-        self.chance = np.array([p for fired in cases for p in fired.chances], float)
-        every = np.array([load for fired in cases for load in fired.loads], np.int64)
+        self.chance = np.array([*fired.chances for fired in cases], float)
+        every = np.array([*fired.loads for fired in cases], np.int64)
         used, self.load = np.unique(every, return_inverse=True)
         known = list(guns.loads)
         self.loads = [known[load] for load in used.tolist()]

@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 from app.charts.book import Place
 from app.errors import Illegal
@@ -14,10 +14,9 @@ from app.referee.journal import still_fits
 from app.referee.referee import is_legal
 from app.rules.original import Declaration
 from app.rules.units import SIDES
-from app.steps import FACES, Cell, Decision, Roll, T
+from app.steps import FACES, Cell, Decision, Roll
 from app.words import counted
 
-R = TypeVar("R", bound=Hashable)
 MOST_LISTED = 500
 
 
@@ -105,7 +104,7 @@ class Branching(Assuming):
         if time.monotonic() > self.deadline:
             raise TooBig
 
-    def outcomes(self, step: Callable[..., R], *arguments: Any) -> dict[R, float]:
+    def outcomes[R: Hashable](self, step: Callable[..., R], *arguments: Any) -> dict[R, float]:
         """Each result of `step(*arguments, table)` with its chance."""
         found: dict[R, float] = {}
         self._todo = [((), 1.0)]
@@ -119,7 +118,7 @@ class Branching(Assuming):
             found[result] = found.get(result, 0.0) + self._chance
         return found
 
-    def roll(self, roll: Roll[T]) -> T:
+    def roll[T: Hashable](self, roll: Roll[T]) -> T:
         if self._rolls == len(self._script):
             effects: dict[T, float] = {}
             for total, chance in totals(roll.pool, self.shown(roll)).items():
@@ -139,7 +138,7 @@ class Sampling(Assuming):
         # These dice decide nothing, and a fixed seed keeps answers comparable.
         self._random = random.Random(0).random  # noqa: S311
 
-    def roll(self, roll: Roll[T]) -> T:
+    def roll[T: Hashable](self, roll: Roll[T]) -> T:
         dice = list(self.shown(roll))
         dice += [int(FACES * self._random()) + 1 for _ in range(roll.pool.count - len(dice))]
         return roll.effect(sum(roll.pool.kept(dice)))

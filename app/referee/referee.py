@@ -1,6 +1,6 @@
 """The table of real play: finds each answer, checks it, and writes it in the journal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from app.errors import Illegal, pointer_to
 from app.referee import journal as entries
 from app.referee.journal import Answer, Entry, Question
-from app.steps import Cell, Decision, Roll, T
+from app.steps import Cell, Decision, Roll
 from app.words import counted
 
 # The seat of a caller who speaks for both sides.
@@ -80,7 +80,7 @@ class Referee:
             self._write(decision, decision.tell(value), fields)
         return self.settled[decision.key]["value"]
 
-    def roll(self, roll: Roll[T]) -> T:
+    def roll[T: Hashable](self, roll: Roll[T]) -> T:
         if entry := self.settled.get(roll.key):
             return roll.effect(sum(roll.pool.kept(entry["dice"])))
         dice, origin = self._dice(roll)

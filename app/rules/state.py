@@ -3,11 +3,10 @@
 Waiting combats store it as JSON: a change to a field or a step's name needs a migration.
 """
 
-from typing import Literal, TypeVar
+from typing import Literal
 
 from msgspec import Struct
 
-T = TypeVar("T")
 ACTIVE, INACTIVE = 0, 1
 UNDAMAGED, DAMAGED, SUNK = 0, 1, 2
 
@@ -78,5 +77,5 @@ class State(Struct, frozen=True):
     struck: tuple[bool, ...] = ()
 
 
-def put(pair: tuple[T, T], turn: int, value: T) -> tuple[T, T]:
+def put[T](pair: tuple[T, T], turn: int, value: T) -> tuple[T, T]:
     return (pair[0], value) if turn else (value, pair[1])

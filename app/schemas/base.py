@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from app.errors import Malformed, pointer_to
 
-T = TypeVar("T")
 MOST_ERRORS = 20
 
 
@@ -87,7 +86,7 @@ def refusal(errors: Iterable[Mapping[str, Any]], at: str = "") -> Malformed:
     return Malformed(summary, errors=faults)
 
 
-def parsed(adapter: TypeAdapter[T], value: Any, at: str = "") -> T:
+def parsed[T](adapter: TypeAdapter[T], value: Any, at: str = "") -> T:
     try:
         return adapter.validate_python(value, strict=True)
     except ValidationError as error:

@@ -234,7 +234,7 @@ class Record(Reply):
     journal: list[Entry]
     outcome: Outcome
     correction: Correction | None
-    previous: "Record | None"
+    previous: Record | None
     digest: str
 
 

@@ -7,15 +7,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from app.errors import Unavailable
 from app.store.lock import writers_lock
 from app.store.session import Session
 
-P = ParamSpec("P")
-R = TypeVar("R")
-Job = tuple[Callable[[Session], Any], "asyncio.Future[Any]"]
+Job = tuple[Callable[[Session], Any], asyncio.Future[Any]]
 # Seconds to wait for another process's write.
 PATIENCE = 2.0
 MOST_IN_A_COMMIT = 64
@@ -25,7 +23,7 @@ def _connect(path: Path, timeout: float) -> sqlite3.Connection:
     # mode=rw: a file that has vanished must not come back empty.
     uri = f"{path.resolve().as_uri()}?mode=rw"
     connection = sqlite3.connect(
-        uri, timeout, isolation_level=None, check_same_thread=False, uri=True
+        uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
     )
     connection.row_factory = sqlite3.Row
     for pragma in (
@@ -62,11 +60,13 @@ class Database:
         # One each, so that long reads can neither hold up a commit nor pile up in memory.
         self._commits, self._long_reads = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
-    def read(self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs) -> R:
+    def read[**P, R](
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
         with _reported():
             return work(self._reader, *a, **k)
 
-    async def read_long(
+    async def read_long[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
     ) -> R:
         """For a read that grows with the data: one snapshot, off the event loop."""
@@ -78,7 +78,7 @@ class Database:
 
         return await asyncio.wrap_future(self._long_reads.submit(run))
 
-    async def write(
+    async def write[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
     ) -> R:
         """Runs `work` alone, all or nothing, and returns once it is durable."""

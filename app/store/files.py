@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.errors import Unavailable
 from app.store.lock import writers_lock
+lazy from app.store.upgrade import upgrade
 
 # The newest revision in migrations/. Knowing it spares most starts the loading of Alembic.
 SCHEMA = "0001"
@@ -22,8 +23,6 @@ def prepare(path: Path) -> None:
             behind = _revision(path, file) < SCHEMA
             file.execute("PRAGMA journal_mode = WAL")
             if behind:
-                from app.store.upgrade import upgrade
-
                 upgrade(file)
     except (sqlite3.Error, OSError) as error:
         raise Unavailable(f"{path} cannot be used: {error}.") from error

@@ -23,7 +23,7 @@ async def docs(page: Page) -> Response:
 def routes() -> list[BaseRoute]:
     modules = (home, games, orders, roster, books, set_up, combat)
     return [
-        *(route for module in modules for route in module.pages.routes),
+        *[*module.pages.routes for module in modules],
         *pages.routes,
         Mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")])),
         Mount("/static", StaticFiles(packages=[("app.web", "static")])),
