@@ -57,6 +57,9 @@ def random_combat(rng, planes=5, ships=5):
             "rain_halves_at_sea": rng.random() < 0.5,
         },
     }
+    both_support = mission == "ground_support" and rng.random() < 0.5
+    if both_support:
+        request["defending_land_factors"] = rng.randint(0, 12)
     for side in ("axis", "allies"):
         fleet = [
             {
@@ -65,17 +68,19 @@ def random_combat(rng, planes=5, ships=5):
                 "anti_air": rng.randint(0, 9),
                 "damaged": rng.random() < 0.2,
                 "build_cost": rng.randint(1, 8),
+                "outside": mission == "port_attack" and rng.random() < 0.3,
             }
             for n in range(rng.randint(0, ships))
         ]
         decks = [ship["id"] for ship in fleet if not ship["damaged"]]
-        may_bomb = mission == "naval_air" or side == active
+        may_bomb = mission == "naval_air" or side == active or both_support
         request[side] = {
             "aircraft": [
                 _random_plane(rng, f"{side}-{n}", variant, may_bomb, decks, carrier_planes)
                 for n in range(rng.randint(side == active, planes))
             ],
             "ships": fleet,
+            "flak": 0 if mission == "naval_air" else rng.choice([0, 3, 9]),
             "ground_units": [
                 {"id": f"{side}-corps-{n}", "kamikaze": rng.random() < 0.3}
                 for n in range(rng.randint(0, 2))

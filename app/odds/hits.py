@@ -71,7 +71,7 @@ class Attacks:
     def _one_more(self, fleets: Fleets, hit: str, number: int) -> Fleets:
         after: Fleets = defaultdict(float)
         for (fleet, left), chance in fleets.items():
-            if not attack.afloat(fleet):
+            if not attack.afloat(self.battle, self.side, fleet):
                 after[fleet, left] += chance
                 continue
             step = (attack.place_hit, self.battle, self.side, fleet, hit, number, left)

@@ -178,8 +178,12 @@ class Staff:
             return min(order[decision.on], decision.most) if decision.on in order else None
         battle, side = self.battle, decision.side
         bombs_ships = battle.on_ships and has_target(battle, side) and able(battle, side, "bomber")
-        wanted = decision.on == "air_to_sea" or (decision.on == "air_to_air" and not bombs_ships)
-        return decision.most if order == "best" and wanted else 0
+        wanted = {
+            "air_to_air": not bombs_ships,
+            "anti_aircraft": not battle.on_ships,
+            "air_to_sea": True,
+        }
+        return decision.most if order == "best" and wanted[decision.on] else 0
 
     def _seize(self, decision: Seize, order: str | dict[str, bool]) -> bool | None:
         wanted = order.get("seize") if isinstance(order, dict) else order == "best"

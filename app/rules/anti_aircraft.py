@@ -21,11 +21,16 @@ class Points(Decision):
 
 def guns(battle: Battle, side: str) -> tuple[int, str]:
     """B4.1: the anti-air factors that this side's bombers face, and the sum."""
-    ships = battle.force(ENEMY[side]).ships if battle.on_ships else ()
+    ships, flak = battle.ships_facing(side), battle.force(ENEMY[side]).flak
     sound = sum([ship.anti_air for ship in ships if not ship.damaged])
     damaged = sum([ship.anti_air for ship in ships if ship.damaged])
-    total = rounded(2 * sound + damaged, 2)
-    return total, f"{sound} + {damaged} damaged / 2 = {total}" if damaged else ""
+    total = rounded(2 * sound + damaged, 2) + flak
+    terms = [str(sound)] if ships else []
+    if damaged:
+        terms.append(f"{damaged} damaged / 2")
+    if flak:
+        terms.append(f"{flak} flak")
+    return total, f"{' + '.join(terms)} = {total}" if terms[1:] else ""
 
 
 def fire(battle: Battle, side: str, bombers: int, left: int, table: Table) -> tuple[int, int]:

@@ -34,7 +34,7 @@ def result(
     if not factors:
         table.note("11.5.8", f"With 0 factors the {ADJECTIVES[side]} strike does nothing.")
         return NONE, left
-    key, ships = f"strike.{side}", len(battle.force(ENEMY[side]).ships)
+    key, ships = f"strike.{side}", len(battle.ships_facing(side))
     shift, left = surprise.buy(battle, f"{key}.shift", "air_to_sea", side, left, table)
     about = (
         f"{ADJECTIVES[side]} strike, {counted(factors, 'factor')} against {counted(ships, 'ship')}"
@@ -48,8 +48,10 @@ def result(
     return hits, left
 
 
-def afloat(fleet: Fleet) -> bool:
-    return any(hull.damage != SUNK for hull in fleet)
+def afloat(battle: Battle, side: str, fleet: Fleet) -> list[int]:
+    """The places in the enemy fleet of the ships that this side can still hit."""
+    places = [battle.place[ship.id] for ship in battle.ships_facing(side)]
+    return [place for place in places if fleet[place].damage != SUNK]
 
 
 def suffered(hull: Hull, hit: str) -> Hull:
@@ -67,7 +69,7 @@ def place_hit(
     """B6.2 and B6.3: one hit on a fleet that is afloat. Also gives the surprise points left."""
     key, owner, name = f"strike.{side}.hit.{number}", ENEMY[side], f"hit {number} ({hit})"
     ships = battle.force(owner).ships
-    legal = [place for place, hull in enumerate(fleet) if hull.damage != SUNK]
+    legal = afloat(battle, side, fleet)
     if hit == "A":
         legal = [place for place in legal if fleet[place].half_aborts < 2] or legal
     picker = side if number % 2 else owner

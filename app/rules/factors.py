@@ -10,14 +10,13 @@ COVER = ("forest", "jungle", "swamp")
 
 def has_target(battle: Battle, side: str) -> bool:
     """Whether this side's cleared bombers make a strike."""
-    return not battle.on_ships or bool(battle.force(ENEMY[side]).ships)
+    return not battle.on_ships or bool(battle.ships_facing(side))
 
 
 def targets(battle: Battle, side: str) -> int:
-    enemy = battle.force(ENEMY[side])
-    if battle.on_ships:
-        return len(enemy.ships)
-    return len(enemy.ground_units) if battle.mission == "ground_strike" else 0
+    if battle.mission == "ground_strike":
+        return len(battle.force(ENEMY[side]).ground_units)
+    return len(battle.ships_facing(side))
 
 
 def halvings(battle: Battle) -> list[str]:
@@ -39,7 +38,7 @@ def total(battle: Battle, side: str, wave: Wave, table: Table) -> int:
     whole = sum([sortie.factors for sortie in wave])
     factors = uncapped = halved(battle, whole)
     if battle.mission == "ground_support":
-        factors = min(factors, battle.land_factors or 0)
+        factors = min(factors, battle.supported(side) or 0)
     if table.explains:
         terms = [str(sortie.factors) for sortie in wave if sortie.status == "attacking"]
         text = f"{' + '.join(terms)} = {whole}" if terms[1:] else str(whole)

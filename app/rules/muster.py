@@ -37,6 +37,7 @@ def check(battle: Battle) -> None:
             rule="11.5.6",
         )
     for side in SIDES:
+        _check_place(battle, side)
         ships = {ship.id: ship for ship in battle.force(side).ships}
         for place, plane in enumerate(battle.force(side).aircraft):
             try:
@@ -46,6 +47,16 @@ def check(battle: Battle) -> None:
             except Illegal as fault:
                 fault.pointer = pointer_to(side, "aircraft", place)
                 raise
+
+
+def _check_place(battle: Battle, side: str) -> None:
+    force = battle.force(side)
+    if force.flak and battle.mission == "naval_air":
+        detail = "There is no flak at sea: it is the guns on land. Remove it."
+        raise Illegal(detail, pointer=f"/{side}/flak", rule="B4.1")
+    if battle.mission != "port_attack" and (outside := [s.id for s in force.ships if s.outside]):
+        detail = f"{outside[0]} is marked as outside, but only a port attack has an outside."
+        raise Illegal(detail, pointer=f"/{side}/ships", rule="B1.5")
 
 
 def _check_role(battle: Battle, side: str, plane: Aircraft) -> None:
@@ -58,7 +69,7 @@ def _check_role(battle: Battle, side: str, plane: Aircraft) -> None:
         "fighter": "only an FTR or a CVP can be a fighter",
         "bomber": f"a bomber needs {factor} above 0"
         if battle.may_bomb(side)
-        else "only the active side has bombers on this mission",
+        else battle.why_no_bombers,
     }
     why = needs[plane.role] if plane.role else ", and ".join(needs.values())
     raise Illegal(f"{plane.id} cannot fly: {why}.", rule="B1.2")
@@ -100,6 +111,8 @@ def introduce(battle: Battle, table: Table) -> None:
         for kind, units in lists.items():
             if units:
                 table.note("B", f"{ADJECTIVES[side]} {kind}: {'; '.join(units)}.")
+        if force.flak:
+            table.note("B", f"{ADJECTIVES[side]} flak: {counted(force.flak, 'factor')}.")
 
 
 def _called(unit: str, name: str | None) -> str:
@@ -135,6 +148,6 @@ def _ships(ships: tuple[Ship, ...]) -> list[str]:
         name = _called(ship.id, ship.name)
         if others:
             name = f"{name} to {others[-1].id}, {len(others) + 1} ships of"
-        damaged = ", damaged" if ship.damaged else ""
-        texts.append(f"{name} defense {ship.defense}, anti-air {ship.anti_air}{damaged}")
+        marks = (", damaged" if ship.damaged else "") + (", outside" if ship.outside else "")
+        texts.append(f"{name} defense {ship.defense}, anti-air {ship.anti_air}{marks}")
     return texts

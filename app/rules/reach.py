@@ -28,17 +28,19 @@ def reach(battle: Battle) -> Iterator[Reach]:
             (low, high), (enemy_low, enemy_high) = (_span(battle, s) for s in (side, ENEMY[side]))
             yield Reach("air_to_air", range(low - enemy_high, high - enemy_low + 1), range(2, 21))
         bombers = able(battle, side, "bomber")
-        if not (bombers and battle.on_ships and enemy.ships):
+        if not (bombers and factors.has_target(battle, side)):
             continue
         mine, theirs = own.surprise_points // SHIFT_COST, enemy.surprise_points // SHIFT_COST
         if total := guns(battle, side)[0]:
             rows = range(1, len(bombers) + 1)
             yield Reach("anti_aircraft", range(total, total + 1), rows, range(-mine, theirs + 1))
+        if not battle.on_ships:
+            continue
         sorties = [Sortie(plane.id, declared=plane.power == JAPAN) for plane in bombers]
         most = sum(variant.payload(battle, s)[0] * variant.multiplier(s) for s in sorties)
-        ships = range(len(enemy.ships), len(enemy.ships) + 1)
+        ships = factors.targets(battle, side)
         columns = range(1, factors.halved(battle, most) + 1)
-        yield Reach("air_to_sea", columns, ships, range(-theirs, mine + 1))
+        yield Reach("air_to_sea", columns, range(ships, ships + 1), range(-theirs, mine + 1))
 
 
 def _span(battle: Battle, side: str) -> tuple[int, int]:

@@ -23,7 +23,7 @@ class Replacement(Variant):
         elif plane.role == "fighter":
             fault = "a kamikaze is always a bomber, so remove its role"
         elif not battle.may_bomb(side):
-            fault = "a kamikaze is a bomber, and only the active side has bombers on this mission"
+            fault = f"a kamikaze is a bomber, and {battle.why_no_bombers}"
         else:
             return
         raise Illegal(f"{plane.id} cannot fly: {fault}.", rule="14.8")

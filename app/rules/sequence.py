@@ -159,7 +159,8 @@ def _attack(battle: Battle, state: State, table: Table) -> State:
         strikes = put(state.strikes, state.turn, replace(strike, result=result))
         state = replace(state, strikes=strikes, surprise=left)
     elif battle.mission == "ground_support":
-        table.note("B6", f"Add {counted(strike.factors, 'factor')} to the land combat.")
+        where = "the land combat" if state.turn == ACTIVE else "the defense in the land combat"
+        table.note("B6", f"Add {counted(strike.factors, 'factor')} to {where}.")
     if not battle.apply_hits or battle.mission == "ground_support":
         return _next_turn(state, "attack", "aftermath")
     return replace(state, step="hit" if battle.on_ships else "ground_strike")
@@ -168,7 +169,7 @@ def _attack(battle: Battle, state: State, table: Table) -> State:
 def _hit(battle: Battle, state: State, table: Table) -> State:
     side, fleet = battle.sides[state.turn], state.fleets[1 - state.turn]
     hits = hits_of(state.strikes[state.turn].result or NONE)[state.number - 1 :]
-    if not (hits and attack.afloat(fleet)):
+    if not (hits and attack.afloat(battle, side, fleet)):
         if hits:
             table.note("11.5.8", f"No ship is afloat: {counted(len(hits), 'hit')} lost.")
         return _next_turn(state, "attack", "aftermath")

@@ -38,6 +38,7 @@ class Ship(Struct, frozen=True, omit_defaults=True):
     anti_air: int = 0
     damaged: bool = False
     build_cost: int | None = None
+    outside: bool = False
 
 
 class GroundUnit(Struct, frozen=True, omit_defaults=True):
@@ -51,6 +52,7 @@ class Force(Struct, frozen=True):
     ships: tuple[Ship, ...] = ()
     ground_units: tuple[GroundUnit, ...] = ()
     surprise_points: int = 0
+    flak: int = 0
 
 
 class Options(Struct, frozen=True):
@@ -70,6 +72,7 @@ class Battle(Struct, frozen=True, dict=True):
     weather: str = "fine"
     terrain: str = "clear"
     land_factors: int | None = None
+    defending_land_factors: int | None = None
     options: Options = Options()
     apply_hits: bool = True
     # In a game, the side whose units the opponent listed: that listing is not its line-up.
@@ -115,8 +118,33 @@ class Battle(Struct, frozen=True, dict=True):
         """The counter's factor for this mission."""
         return plane.air_to_sea if self.on_ships else plane.tactical
 
+    def ships_facing(self, side: str) -> tuple[Ship, ...]:
+        """The ships that this side's bombers attack. One outside the port is not there (B1.5)."""
+        return self._ships_facing[side]
+
+    @cached_property
+    def _ships_facing(self) -> dict[str, tuple[Ship, ...]]:
+        return {
+            side: tuple(
+                [s for s in self.force(ENEMY[side]).ships if self.on_ships and not s.outside]
+            )
+            for side in SIDES
+        }
+
+    def supported(self, side: str) -> int | None:
+        """The land factors that this side's bombers may support."""
+        return self.land_factors if side == self.active_side else self.defending_land_factors
+
     def may_bomb(self, side: str) -> bool:
+        if self.mission == "ground_support":
+            return self.supported(side) is not None
         return self.mission == "naval_air" or side == self.active_side
+
+    @property
+    def why_no_bombers(self) -> str:
+        if self.mission == "ground_support":
+            return "its side has no bombers, since no land factors are given for it to support"
+        return "only the active side has bombers on this mission"
 
 
 def rounded(numerator: int, denominator: int) -> int:

@@ -135,6 +135,7 @@ class PostedForce(Reply):
     ships: list[Ship]
     ground_units: list[GroundUnit]
     surprise_points: int
+    flak: int = 0
 
 
 class Forces(Reply):
@@ -147,6 +148,7 @@ class Forces(Reply):
     weather: str
     terrain: str
     land_factors: int | None
+    defending_land_factors: int | None = None
     options: Options
     apply_hits: bool
     listed_by_opponent: Side | None

@@ -90,6 +90,8 @@ class Ship(Strict):
     damaged: bool = False
     """The factors above are the printed ones, even for a damaged ship."""
     build_cost: Factor | None = None
+    outside: bool = False
+    """In a port attack: at sea. Its planes fly, but it has no guns and cannot be hit."""
     count: Annotated[int, Field(ge=1, le=MOST_SHIPS)] | None = None
     """This many like ships, `ID-1` to `ID-N`."""
 
@@ -105,6 +107,8 @@ class Force(Strict):
     ships: Annotated[list[Ship], Field(max_length=MOST_SHIPS)] = []
     ground_units: Annotated[list[GroundUnit], Field(max_length=MOST_GROUND_UNITS)] = []
     surprise_points: Factor = 0
+    flak: Factor = 0
+    """The anti-air factors of its guns on land. There is none in a naval air combat."""
     auto: bool = False
     """Play this side by the default orders."""
     orders: Orders | None = None
@@ -129,7 +133,9 @@ class CombatRequest(Strict):
     weather: Annotated[Weather, AnyCase] = "fine"
     terrain: Annotated[Terrain, AnyCase] = "clear"
     land_factors: Count | None = None
-    """Required for ground support."""
+    """Ground support: the land factors that the active side may support."""
+    defending_land_factors: Count | None = None
+    """Ground support: the same for the other side. Give one of the two at least."""
     options: Options | None = None
     axis: Force
     allies: Force
@@ -166,6 +172,7 @@ class Counter(Strict):
     defense: Factor | None = None
     anti_air: Factor | None = None
     damaged: bool | None = None
+    outside: bool | None = None
 
 
 class CorrectionRequest(Strict):

@@ -50,6 +50,7 @@ def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
         tuple(ships),
         tuple([convert(vars(unit), GroundUnit) for unit in posted.ground_units]),
         posted.surprise_points,
+        posted.flak,
     )
 
 
@@ -93,8 +94,9 @@ def read_request(request: CombatRequest, game: Game | None, opener: str) -> tupl
         options = convert(vars(request.options), Options) if request.options else Options()
     if variant == "replacement" and request.year is None:
         raise Malformed("The replacement rule needs the year.", pointer="/year", rule="14.8")
-    if request.mission == "ground_support" and request.land_factors is None:
-        detail = "Ground support needs land_factors, the supported land factors."
+    supported = (request.land_factors, request.defending_land_factors)
+    if request.mission == "ground_support" and supported == (None, None):
+        detail = "Ground support needs land_factors, defending_land_factors or both."
         raise Malformed(detail, pointer="/land_factors")
     seen: set[str] = set()
     battle = Battle(
@@ -107,6 +109,7 @@ def read_request(request: CombatRequest, game: Game | None, opener: str) -> tupl
         weather=request.weather,
         terrain=request.terrain,
         land_factors=request.land_factors,
+        defending_land_factors=request.defending_land_factors,
         options=options,
         apply_hits=request.apply_hits is not False,
         listed_by_opponent=ENEMY[opener] if game else None,

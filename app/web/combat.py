@@ -113,10 +113,8 @@ async def correct(page: Page, id: str) -> Response:
             request["answers"] = {key: typed_value(key, form.get("right", ""))}
         elif unit := form.get("counter"):
             name = form.get("factor", "")
-            value = page.number("right")
-            request["units"] = {
-                unit: {name: bool(value) if name in ("bracketed", "damaged") else value}
-            }
+            value, is_mark = page.number("right"), name in ("bracketed", "damaged", "outside")
+            request["units"] = {unit: {name: bool(value) if is_mark else value}}
         else:
             raise Malformed("Pick the reading or the counter that was wrong.")
         new, _ = await page.database.write(

@@ -49,6 +49,7 @@ UNIT_FIELDS = {
         Field("anti_air", "Anti-air", "number"),
         COST,
         Field("damaged", "Damaged", "tick"),
+        Field("outside", "Outside the port", "tick"),
         Field("type", "Type"),
         Field("power", "Power"),
         Field("name", "", "hidden"),

@@ -33,7 +33,8 @@ SITUATION = (
 )
 DETAILS = (
     choice("terrain", "Terrain, on land", *get_args(Terrain)),
-    Field("land_factors", "Supported land factors", "number"),
+    Field("land_factors", "Attacker's land factors", "number"),
+    Field("defending_land_factors", "Defender's land factors", "number"),
 )
 RAIN = choice("rain_halves_at_sea", "Rain halves at sea", "", ("True", "yes"), ("no", "no"))
 OPTIONS = (
@@ -43,6 +44,7 @@ OPTIONS = (
 )
 SIDE = (
     Field("surprise_points", "Surprise points", "number"),
+    Field("flak", "Flak, on land", "number"),
     Field("auto", "Play this side by the default orders", "tick"),
 )
 Request = dict[str, Any]
