@@ -1,7 +1,7 @@
 """Small helpers for the sentences of the journal and of refusals."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 SIDE_NAMES = {"axis": "Axis", "allies": "Allies"}
 PLAYERS = {"axis": "The Axis player", "allies": "The Allied player"}
@@ -33,3 +33,17 @@ def spelt(value: object) -> str:
     return (
         value if isinstance(value, str) else json.dumps(value, sort_keys=True, ensure_ascii=False)
     )
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: letter case and stray spaces do not count."""
+    return " ".join(name.casefold().split())
+
+
+def matching(text: str, ids: Collection[str]) -> str:
+    """The id that the text names in any case, an exact match first; otherwise the text itself."""
+    if text in ids:
+        return text
+    wanted = folded(text)
+    alike = [id for id in ids if folded(id) == wanted]
+    return alike[0] if len(alike) == 1 else text

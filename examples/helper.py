@@ -27,10 +27,12 @@ def attend_to(client: Client, game: str, task: Task) -> None:
     elif task.combat and task.question:
         print(task.text, json.dumps(task.question.legal))
         client.answer(task.combat, task.question.key, json.loads(input("Your answer, as JSON: ")))
-    elif task.combat and agrees(f"{task.text} Void it?"):
-        client.void(task.combat, "Agreed.")
-    else:
-        client.send("DELETE", f"/v1/combats/{task.combat}/void")
+    elif task.combat and (asked := client.combat(task.combat).void_request):
+        path = f"/v1/combats/{task.combat}/void"
+        if agrees(f"{task.text} Void it?"):
+            client.send("POST", path, json={"agree_to": asked.reason})
+        else:
+            client.send("DELETE", path)
 
 
 def main(url: str, game: str, combat_file: str | None = None) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.builders import bomber, combat, ok, post, ship
 from tests.servers import cli
 
 CHROMIUM = next(
@@ -129,7 +130,7 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
     for side, sheet in (("Axis", PLANES), ("Allied", FLEET + "Type\tName\tATA\nFTR\tHellcat\t5\n")):
         axis.get_by_text(f"Paste {side} units").click()
         axis.locator("textarea:visible").last.fill(sheet)
-    press(axis, "Add these units")
+    press(axis, "Use these units")
     axis.get_by_label("Year").fill("1845")
     axis.get_by_label("Label", exact=True).fill("Off Okinawa")
     if variant == "replacement":
@@ -170,6 +171,7 @@ def test_the_published_example_is_played_by_hand(player):
     page = player(PHONE)
     page.goto("/play/new?example=bay-of-bengal")
     page.locator("[name='/dice']").select_option("ask")
+    page.locator("[name='/charts']").select_option("none")
     press(page, "Fight it")
     expect(page.locator("#odds")).to_contain_text("Load your charts")
     for plane in ("kate-1", "kate-2", "kate-3"):
@@ -228,3 +230,20 @@ def test_the_api_docs_load_from_this_host_and_their_example_runs(player):
     press_here.filter(has_text="Try it out").click()
     press_here.filter(has_text="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("4X 1D 2A")
+
+
+def test_a_double_click_answers_one_question(player, api):
+    answers = {"kamikazes": [], "strike.axis.result": "4D"}
+    fleet = [ship("s", 0, count=6)]
+    waiting = post(api, combat([bomber("b")], fleet, answers, apply_hits=True, dice="server"))
+    page = player(DESKTOP)
+    page.goto(f"/play/combats/{waiting['id']}#now")
+    first = page.locator("#question button").first
+    with page.expect_navigation():
+        first.click()
+    # The second click of a double click lands on the next question, as soon as that is drawn.
+    box = first.bounding_box()
+    page.mouse.click(box["x"] + 9, box["y"] + 9, click_count=1)
+    first.click(trial=True)
+    now = ok(api.get(f"/v1/combats/{waiting['id']}"))
+    assert now["question"]["key"] == "strike.axis.hit.2.target"

@@ -1,7 +1,19 @@
 import pytest
 
 from app.service.verify import verify
-from tests.builders import Game, bomber, combat, dice_of, entry, ok, post, put, refused, ship
+from tests.builders import (
+    Game,
+    bomber,
+    combat,
+    dice_of,
+    entry,
+    fighter,
+    ok,
+    post,
+    put,
+    refused,
+    ship,
+)
 
 FIRE, RESULT = "strike.axis.anti_aircraft.", "strike.axis.result"
 RAID = [bomber("kate"), bomber("val")], [ship("essex"), ship("cruiser", count=5)]
@@ -103,3 +115,50 @@ def test_a_corrected_counter_asks_again_only_what_no_longer_fits(api):
     stronger = ok(correct(api, tougher, units={"kate": {"air_to_sea": 5}}))
     assert (stronger["question"]["key"], stronger["question"]["column"]) == (RESULT, 14)
     assert verify(get(api, ok(put(api, stronger, RESULT, "D")), "/record"))
+
+
+@pytest.mark.parametrize("key", [RESULT, "strike.allies.result"])
+def test_a_corrected_cell_is_mended_wherever_it_was_used(server, key):
+    game = Game(server).auto()
+    both = game.accepted(
+        [bomber("kate"), ship("akagi")], [plane("avenger", air_to_sea=4), ship("essex")]
+    )
+    proposed = ok(correct(game.allies, ok(put(game.axis, both, RESULT, "1A")), answers={key: "1D"}))
+    assert all(
+        f"strike.{side}.result" in proposed["question"]["text"] for side in ("axis", "allies")
+    )
+    new = ok(put(game.axis, proposed, "accept.axis", True))
+    assert [strike["result"] for strike in new["strikes"].values()] == ["1D", "1D"]
+    assert verify(get(game.axis, new, "/record"))
+
+
+def test_a_corrected_cell_with_wide_bands_steers_none_of_the_later_fight(server):
+    game = Game(server, dice="ask")
+    ok(game.axis.put(f"{game.path}/orders", json={"auto": True, "break_off": "never"}))
+    ok(game.allies.put(f"{game.path}/orders", json={"auto": True, "break_off": "never"}))
+    fight = game.accepted([fighter("zero", 5)], [fighter("hellcat", 5)])
+    ok(put(game.allies, fight, "air_to_air.1.allies.roll", [1, 2]))
+    wide = {"columns": "-9 to 9", "rows": "2 to 20"}
+    ok(put(game.axis, fight, "air_to_air.1.allies.result", "DC", **wide))
+    ok(put(game.axis, fight, "air_to_air.1.axis.roll", [9, 9]))
+    proposed = ok(correct(game.axis, fight, answers={"air_to_air.1.allies.result": "DA"}))
+    new = ok(put(game.allies, proposed, "accept.allies", True))
+    assert [fate["fate"] for fate in new["aircraft"].values()] == ["aborted", "aborted"]
+    assert verify(get(game.axis, new, "/record"))
+
+
+def test_a_cell_first_needed_after_the_correction_gets_the_corrected_value(api):
+    book = ok(api.post("/v1/chart-books", json={"name": "Ours"}))["id"]
+    ahead = {f"air_to_air.{n}.{side}.roll": [5, n] for n in (1, 2) for side in ("axis", "allies")}
+    ahead |= {f"air_to_air.1.{side}.break_off": False for side in ("axis", "allies")}
+    old = post(api, combat([fighter("zero", 5)], [fighter("f", 5)], ahead, charts=book))
+    ok(put(api, old, "air_to_air.1.allies.result", "DX", columns="-9 to 9", rows="2 to 20"))
+    new = ok(correct(api, old, answers={"air_to_air.1.allies.result": "none"}))
+    assert [e["value"] for e in new["journal"] if "cell" in e] == ["none"] * 4
+
+
+def test_without_a_book_two_readings_of_one_cell_are_corrected_together(api):
+    forces = [bomber("kate"), ship("akagi")], [bomber("avenger"), ship("essex")]
+    old = post(api, combat(*forces, {"kamikazes": [], RESULT: "A", "strike.allies.result": "A"}))
+    new = ok(correct(api, old, answers={RESULT: "D"}))
+    assert [strike["result"] for strike in new["strikes"].values()] == ["1D", "1D"]

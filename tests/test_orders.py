@@ -106,7 +106,7 @@ def test_how_to_take_losses(fight, order, lost):
         ("weakest", "convoy"),
         ("toughest", "iowa"),
         (["bb", "essex"], "iowa"),
-        (["yamato"], None),
+        ([], None),
         ("ask", None),
     ],
 )

@@ -24,9 +24,11 @@ def browser(server, game=None, token=None):
 def form_of(response):
     """The text fields and choices of a page, as they would be posted."""
     fields = dict(re.findall(r'<input[^>]* name="([^"]+)" value="([^"]*)"', response.text))
-    fields |= dict.fromkeys(
-        re.findall(r'type="checkbox" name="([^"]+)" checked', response.text), "on"
-    )
+    for name, value, checked in re.findall(
+        r'type="checkbox" name="([^"]+)"(?: value="([^"]*)")?( checked)?', response.text
+    ):
+        fields.pop(name, None)
+        fields |= {name: value or "on"} if checked else {}
     for name, options in re.findall(
         r'<select name="([^"]+)"[^>]*>(.*?)</select>', response.text, re.S
     ):
@@ -139,7 +141,9 @@ def test_a_slip_is_corrected_and_a_combat_voided_from_the_page(server):
     )
     axis.post(f"{new}/void", data={"why": "wrong sea"})
     assert "Agree to void it" in allies.get(new).text
-    assert "void and does not count" in allies.post(f"{new}/void").text
+    assert (
+        "void and does not count" in allies.post(f"{new}/void", data={"agree_to": "wrong sea"}).text
+    )
 
 
 def test_a_teammate_gets_a_link_and_a_seat_replaces_its_own(server):

@@ -116,9 +116,9 @@ async def get_record(call: Call, id: str) -> Response:
 @routes.post(ONE + "/void", response_model=Combat)
 async def void_combat(call: Call, id: str, request: VoidRequest | None = None) -> Response:
     """Voids a combat. Once a game's combat is accepted, both seats must ask."""
-    reason = request.reason if request else None
+    request = request or VoidRequest()
     return call.reply(
-        await call.database.write(combats.void, call.caller, id, reason, call.attempt)
+        await call.database.write(combats.void, call.caller, id, request, call.attempt)
     )
 
 

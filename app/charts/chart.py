@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from app.charts.bands import FAR, Band, lone
 from app.charts.cells import NONE
-from app.errors import Illegal
+from app.errors import Conflict, Illegal
 
 MOST_READINGS = 5_000
 
@@ -76,6 +76,10 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
     def cells(self) -> dict[Address | None, Reading]:
         """The first reading of each cell."""
         return {self.place(reading): reading for reading in reversed(self.readings)}
+
+    @property
+    def values(self) -> dict[Address, str]:
+        return {address: reading.value for address, reading in self.cells.items() if address}
 
     def address(self, column: int, row: int, shift: int = 0) -> Address | None:
         """Where a look-up lands; None if it is shifted off the low edge of the chart."""
@@ -145,6 +149,34 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
             for old in self.readings
         )
         return replace(self, readings=readings).learning(replace(reading, was=was))
+
+    def editing(self, shown: Chart, typed: Chart) -> Chart:
+        """Makes the changes that turn the grid `shown` into `typed`. Newer cells stay."""
+        before, after, now = shown.values, typed.values, self.values
+        changed = {cell for cell in before | after if before.get(cell) != after.get(cell)}
+        columns_gone = set(shown.across.bands) - set(typed.across.bands)
+        rows_gone = set(shown.down.bands) - set(typed.down.bands)
+        for cell, value in now.items():
+            touched = cell in changed or cell.columns in columns_gone or cell.rows in rows_gone
+            if touched and value not in (before.get(cell), after.get(cell)):
+                raise Conflict(
+                    f"The cell at {cell} is now {value}: it has changed since this grid was "
+                    "opened. Open the chart again."
+                )
+        kept = [
+            replace(
+                reading,
+                columns=None if reading.columns in columns_gone else reading.columns,
+                rows=None if reading.rows in rows_gone else reading.rows,
+            )
+            for reading in self.readings
+            if self.place(reading) not in changed
+        ]
+        return Chart(
+            tuple(sorted({*self.across.bands, *typed.across.bands} - columns_gone)),
+            tuple(sorted({*self.down.bands, *typed.down.bands} - rows_gone)),
+            (*kept, *(reading for reading in typed.readings if typed.place(reading) in changed)),
+        ).checked()
 
     def loading(self, grid: Chart) -> Chart:
         """The grid replaces the last one. What was learnt stays wherever the grid is silent."""

@@ -37,7 +37,7 @@ class Assuming:
         self.book = situation.book
         self.answers = situation.answers
         self.staffs = {
-            side: Staff(situation.battle, situation.orders.get(side, {}), situation.book)
+            side: Staff(situation.battle, side, situation.orders.get(side, {}), situation.book)
             for side in SIDES
         }
         self.missing: set[Place] = set()

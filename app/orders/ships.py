@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
+from app.orders.names import named, ship_word
 from app.rules.units import Battle, Ship
 
 CARRIER_TYPES = ("CV", "CVL", "CVE")
 Rank = tuple[int, ...]
 
 
-def ranking(battle: Battle, owner: str, order: str | list[str], own: bool) -> dict[str, Rank]:
+def ranking(battle: Battle, side: str, owner: str, order: str | list[str]) -> dict[str, Rank]:
     """The ships that the order covers; the lowest rank is picked first."""
     force = battle.force(owner)
     decks = {plane.carrier for plane in force.aircraft}
@@ -26,12 +27,12 @@ def ranking(battle: Battle, owner: str, order: str | list[str], own: bool) -> di
         "weakest": lambda ship: (-ship.defense, *dearest(ship)),
         "toughest": lambda ship: (ship.defense, *value(ship)),
     }
-    usual = words["least_valuable" if own else "most_valuable"]
+    own = side == owner
+    usual = "least_valuable" if own else "most_valuable"
     ranks: dict[str, Rank] = {}
-    for place, item in enumerate([order] if isinstance(order, str) else order):
-        for ship in force.ships:
-            if ship.id not in ranks and (
-                item in words or item == ship.id or item.upper() == ship.type
-            ):
-                ranks[ship.id] = (place, *words.get(item, usual)(ship))
+    for place, name in enumerate([order] if isinstance(order, str) else order):
+        rank = words[ship_word(name) or usual]
+        for id in named(battle, side, "own_ships" if own else "enemy_ships", name):
+            if id not in ranks:
+                ranks[id] = (place, *rank(battle.ships[id]))
     return ranks

@@ -7,6 +7,7 @@ from app.charts.book import Book
 from app.charts.cells import air_result
 from app.orders import ships
 from app.orders.losses import Triage
+from app.orders.names import named, still_fitting
 from app.rules.air_to_air import AirTarget, BreakOff
 from app.rules.attack import ShipTarget
 from app.rules.factors import has_target
@@ -52,9 +53,12 @@ def order_for(decision: Decision) -> str | None:
 
 
 class Staff:
-    def __init__(self, battle: Battle, orders: Orders, book: Book) -> None:
+    def __init__(self, battle: Battle, side: str, orders: Orders, book: Book) -> None:
         self.battle = battle
-        self.orders = orders
+        # A game's list that names nobody here may hold a typing slip, so the player is asked.
+        self.orders = dict.fromkeys(orders, ASK) | still_fitting(battle, side, orders)
+        if isinstance(names := self.orders.get("declare"), list):
+            self.orders["declare"] = [*named(battle, side, "declare", name) for name in names]
         self.book = book
         self._memo: dict[Any, Any] = {}
         self._triage: Triage | None = None
@@ -155,8 +159,8 @@ class Staff:
         return bool(self._memo[key])
 
     def _declare(self, decision: Declaration, order: str | list[str]) -> list[str]:
-        named = decision.bombers if order == "all" else [] if order == "none" else order
-        return sorted(plane for plane in decision.bombers if plane in named)
+        wanted = decision.bombers if order == "all" else [] if order == "none" else order
+        return sorted(plane for plane in decision.bombers if plane in wanted)
 
     def _losses(self, decision: Losses, order: str) -> dict[str, Any]:
         if self._triage is None or self._triage.bombers is not decision.bombers:
@@ -166,9 +170,7 @@ class Staff:
     def _ship_target(self, decision: ShipTarget, order: str | list[str]) -> str | None:
         key = ("ships", decision.owner, str(order))
         if key not in self._memo:
-            ranks = ships.ranking(
-                self.battle, decision.owner, order, decision.side == decision.owner
-            )
+            ranks = ships.ranking(self.battle, decision.side, decision.owner, order)
             self._memo[key] = sorted(ranks, key=ranks.__getitem__)
         legal = set(decision.units)
         return next((ship for ship in self._memo[key] if ship in legal), None)

@@ -226,7 +226,12 @@ def _origin(entry: Entry) -> Entry:
     return origin if entry.get("new") else {**origin, "carried": True}
 
 
-def carry(earlier: dict[str, Entry], journal: list[Entry], corrected: dict[str, Any]) -> Sheet:
+def carry(
+    earlier: dict[str, Entry],
+    journal: list[Entry],
+    corrected: dict[str, Any],
+    same_cell: dict[str, str],
+) -> Sheet:
     """What a corrected revision starts with: every die shown so far, and the players' answers."""
     carried = {key: {**entry, "new": False} for key, entry in earlier.items()}
     for key, entry in entries.settled_in(journal).items():
@@ -238,4 +243,8 @@ def carry(earlier: dict[str, Entry], journal: list[Entry], corrected: dict[str, 
             value = "dice" if "dice" in entry else "value"
             source = "source" if "source" in entry else "decided_by"
             carried[key] = {value: corrected[key], source: "correction", "new": True}
+    for key, reading in same_cell.items():
+        # It keeps its cell, since the corrected combat may look elsewhere under this key.
+        cell = carried[key]["cell"]
+        carried[key] = {"value": reading, "cell": cell, "source": "correction", "new": True}
     return Sheet(carried=carried)

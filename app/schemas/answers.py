@@ -1,5 +1,6 @@
 """Answers: the shape that each form of key takes, and its one spelling."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from app.errors import Malformed, pointer_to, pointing_at
 from app.rules.keys import parse_key
 from app.schemas.base import Count, Id, Name, Nonce, Strict, Text, parsed
 from app.schemas.orders import Orders
+from app.words import matching
 
 MOST_ANSWERS = 10_000
 MOST_LEVELS = 6
@@ -158,3 +160,23 @@ def read_answers(answers: dict[str, Any], at: str) -> dict[str, AnswerRequest]:
         else:
             read[key] = read_answer(key, AnswerRequest(value=given), here, here)
     return read
+
+
+def with_ids(key: str, value: Any, ids: Collection[str]) -> Any:
+    """The answer with each unit's id spelt as the combat spells it."""
+
+    def respelt(part: Any) -> Any:
+        if isinstance(part, dict):
+            names = [matching(id, ids) for id in part]
+            return dict(zip(_each_once(names), part.values(), strict=True))
+        return matching(part, ids) if isinstance(part, str) else [matching(id, ids) for id in part]
+
+    shape = parse_key(key).form.shape
+    if shape not in ("unit", "units", "line_up", "losses"):
+        return value
+    at = pointer_to("answers", key)
+    with pointing_at(at):
+        value = (
+            {n: respelt(p) for n, p in value.items()} if isinstance(value, dict) else respelt(value)
+        )
+    return parsed(SHAPES[shape], value, at)

@@ -213,6 +213,8 @@ class Correction(Reply):
     reason: str
     answers: dict[str, Value]
     units: dict[str, dict[str, int | bool]]
+    same_cell: dict[str, str] = {}
+    """The other keys that read a corrected chart cell, with their new value."""
 
 
 class Record(Reply):

@@ -159,6 +159,8 @@ class CombatRequest(Strict):
 
 class VoidRequest(Strict):
     reason: Text | None = None
+    agree_to: Text | None = None
+    """The reason of the other seat's request. If that request has lapsed, this is a 409."""
 
 
 class Counter(Strict):

@@ -1,5 +1,6 @@
 """Chart books: making, loading, correcting and reading them."""
 
+from contextlib import suppress
 from itertools import islice
 
 from msgspec import json
@@ -9,7 +10,7 @@ from app.charts.book import Book, Place
 from app.charts.cells import CHARTS, NONE, read_cell
 from app.charts.chart import Chart, Reading
 from app.charts.grid import read_grid, write_grid
-from app.errors import Malformed, pointing_at
+from app.errors import Malformed, Refusal, pointing_at
 from app.rules.reach import reach
 from app.rules.units import Battle
 from app.schemas.answers import band_in
@@ -85,6 +86,29 @@ def load_grid(session: Session, caller: Caller, id: str, chart: str, text: str) 
     return _change(session, caller, shelved, Change(chart, "load", grid=grid), notes)
 
 
+def draft_of(session: Session, caller: Caller, id: str, chart: str) -> Chart:
+    """The chart as the caller last saved it, even if the other seat has yet to confirm that."""
+    shelved = shelf.take_down(session, caller, id)
+    book = shelved.book
+    for row in proposals.own_grids(session, shelved.game, caller.side, chart):
+        # The book may have changed since, and then the book stands.
+        with suppress(Refusal):
+            book = proposals.read(row).change.applied_to(book)
+    return book.chart(chart)
+
+
+def edit_grid(
+    session: Session, caller: Caller, id: str, chart: str, shown: str, typed: str
+) -> View:
+    """Saves only what differs between the grid that was shown and the one that came back."""
+    shelved = shelf.take_down(session, caller, id)
+    shelved.check_writable()
+    grid, notes = read_grid(chart, typed, caller.signature(None), now())
+    edited = draft_of(session, caller, id, chart).editing(read_grid(chart, shown, "", "")[0], grid)
+    change = Change(chart, "edit", grid=edited, shown=shelved.book.chart(chart))
+    return _change(session, caller, shelved, change, notes)
+
+
 def correct_cell(session: Session, caller: Caller, id: str, chart: str, cell: CellRequest) -> View:
     shelved = shelf.take_down(session, caller, id)
     shelved.check_writable()
@@ -112,6 +136,10 @@ def _change(
     before, after = shelved.book.chart(change.chart), book.chart(change.chart)
     proposal = None
     if shelved.game:
+        # Confirmed out of order, an earlier grid would undo this one.
+        for row in proposals.own_grids(session, shelved.game, caller.side, change.chart):
+            if change.grid:
+                session.change(ProposalRow, row["seq"], status="replaced")
         seq = proposals.propose(session, shelved.game, proposals.Proposal(caller.side, change))
         proposal = proposals.view(session.all(ProposalRow, proposals.COLUMNS, seq=seq)[0])
     else:

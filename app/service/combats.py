@@ -3,16 +3,19 @@
 from typing import Any
 
 from app.errors import Conflict, Forbidden, NotFound
+from app.orders.names import check_names
+from app.orders.staff import Staff
 from app.referee.dice import new_seed, seed_from
 from app.referee.journal import settled_in
 from app.referee.referee import Sheet
 from app.rules import RULES_VERSION
 from app.rules.keys import parse_key
+from app.rules.line_up import LineUp
 from app.rules.sequence import start
 from app.rules.units import SIDES
 from app.schemas.answers import read_answers
 from app.schemas.orders import Orders
-from app.schemas.requests import CombatRequest
+from app.schemas.requests import CombatRequest, VoidRequest
 from app.service import corrections, games, play, records, shelf, stored, views
 from app.service.access import Caller, admit
 from app.service.attempts import Attempt, once
@@ -22,6 +25,7 @@ from app.service.stamps import new_id, now
 from app.service.stored import Combat, Voiding
 from app.store.session import Session
 from app.store.tables import CombatRow
+from app.words import folded
 
 
 def draft(session: Session, caller: Caller, request: CombatRequest, game: Game | None) -> Combat:
@@ -84,11 +88,21 @@ def answer(session: Session, caller: Caller, id: str, given: play.Given) -> byte
     fresh = play.hold(session, caller, combat, given)
     # With no answers at all it is a nudge: the book may have learnt the open cell.
     if (fresh or not given) and combat.status == "waiting" and not combat.proposed_correction:
+        if (acceptance := fresh.get(combat.terms.acceptance or "")) and acceptance.value:
+            corrections.mend_book(session, caller, combat)
         play.run(session, combat, fresh)
         stored.save(session, combat)
         if combat.corrects and not accepted:
             corrections.conclude(session, caller, combat)
     return views.show(session, caller, id)
+
+
+def answer_question(session: Session, caller: Caller, id: str, given: play.Given) -> bytes:
+    """For an answer to a question that was shown. It is never held for a later one."""
+    combat = stored.load(session, caller, id)
+    if not given.keys() <= {(combat.question or {}).get("key"), *settled_in(combat.journal)}:
+        raise Conflict("That question is no longer open. This is where the combat stands now.")
+    return answer(session, caller, id, given)
 
 
 def withdraw_answer(session: Session, caller: Caller, id: str, key: str) -> bytes:
@@ -104,6 +118,22 @@ def withdraw_answer(session: Session, caller: Caller, id: str, key: str) -> byte
     return views.show(session, caller, id)
 
 
+def suggested_line_up(session: Session, caller: Caller, id: str) -> dict[str, list[str]]:
+    """What the orders, or else the default ones, would answer if a line-up is asked."""
+    combat = stored.load(session, caller, id)
+    if not (combat.question and "roles" in combat.question["legal"]):
+        return {}
+    key, side, roles = (combat.question[name] for name in ("key", "side", "legal"))
+    orders = play.orders_in_force(session, combat, caller.side).get(side, {})
+    staff = Staff(combat.battle, side, orders, shelf.NO_BOOK)
+    return dict(staff.assume(LineUp(key, side, roles["roles"], must_order=False)))
+
+
+def orders_in_force(session: Session, caller: Caller, id: str, side: str) -> dict[str, Any]:
+    _check_own_side(caller, side)
+    return play.orders_in_force(session, stored.load(session, caller, id), side)[side]
+
+
 def orders_of(session: Session, caller: Caller, id: str, side: str) -> dict[str, Any]:
     combat = stored.load(session, caller, id)
     _check_own_side(caller, side)
@@ -117,6 +147,7 @@ def give_orders(session: Session, caller: Caller, id: str, side: str, orders: Or
         raise Conflict(f"The combat is {combat.status}, so it takes no more orders.")
     play.check_not_frozen(combat)
     combat.orders[side] = orders.plain()
+    check_names(combat.battle, side, combat.orders[side], "")
     play.run(session, combat, {})
     stored.save(session, combat)
     return views.show(session, caller, id)
@@ -138,19 +169,28 @@ def resume_all(session: Session, caller: Caller) -> None:
             stored.save(session, combat)
 
 
-def void(session: Session, caller: Caller, id: str, reason: str | None, attempt: Attempt) -> bytes:
-    once(session, attempt, lambda: _void(session, caller, id, reason))
+def void(
+    session: Session, caller: Caller, id: str, request: VoidRequest, attempt: Attempt
+) -> bytes:
+    once(session, attempt, lambda: _void(session, caller, id, request))
     return views.show(session, caller, id)
 
 
-def _void(session: Session, caller: Caller, id: str, reason: str | None) -> str:
+def _void(session: Session, caller: Caller, id: str, request: VoidRequest) -> str:
     combat = stored.load(session, caller, id)
     if combat.status == "void":
         return id
     play.check_not_frozen(combat)
     if combat.corrected_by:
         raise Conflict(f"This revision was corrected. Void {combat.corrected_by} instead.")
-    voiding, asked = Voiding(caller.side or None, reason or "None given."), combat.void_request
+    voiding, asked = (
+        Voiding(caller.side or None, request.reason or "None given."),
+        combat.void_request,
+    )
+    # A browser changes the line breaks in what it sends back.
+    theirs = folded(asked.reason) if asked and asked.by != caller.side else None
+    if request.agree_to is not None and folded(request.agree_to) != theirs:
+        raise Conflict("That request to void has lapsed or was taken back, so the combat stands.")
     accepted, remark = combat.accepted, ""
     if combat.game and accepted:
         if asked is None or asked.by == caller.side:

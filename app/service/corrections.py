@@ -1,20 +1,21 @@
 """Correcting a slip: a linked revision that keeps the dice, while the old version stays."""
 
+from collections import defaultdict
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 from msgspec.structs import replace
 
-from app.charts.book import Place
+from app.charts.book import Book, Place
 from app.charts.chart import Reading
 from app.errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
 from app.referee.dice import new_seed
-from app.referee.journal import settled_in, value_of
+from app.referee.journal import Entry, settled_in, value_of
 from app.referee.referee import carry
 from app.rules import RULES_VERSION, muster
 from app.rules.sequence import start
-from app.schemas.answers import read_answers
+from app.schemas.answers import read_answers, with_ids
 from app.schemas.requests import CorrectionRequest
 from app.service import games, play, proposals, shelf, stored, views
 from app.service.access import Caller
@@ -24,7 +25,7 @@ from app.service.stamps import new_id, now
 from app.service.stored import Combat, Voiding
 from app.store.session import Session
 from app.store.tables import ProposalRow
-from app.words import spelt
+from app.words import listed, matching, spelt
 
 MOST_REVISIONS = 20
 
@@ -37,7 +38,7 @@ def correct(
     return made, views.show(session, caller, made)
 
 
-def _read(old: Combat, request: CorrectionRequest) -> Correction:
+def _read(old: Combat, book: Book, request: CorrectionRequest) -> Correction:
     settled, answers = settled_in(old.journal), {}
     for key, answer in read_answers(request.answers, "/answers").items():
         entry, pointer = settled.get(key), pointer_to("answers", key)
@@ -45,14 +46,37 @@ def _read(old: Combat, request: CorrectionRequest) -> Correction:
             raise Malformed(f"{key} is not a settled answer of this combat.", pointer=pointer)
         if "dice" in entry and entry["source"] in ("server", "seed"):
             raise Forbidden("The server's dice keep their values.", pointer=pointer)
-        if answer.value != value_of(entry):
-            answers[key] = answer.value
+        if (value := with_ids(key, answer.value, old.battle.place)) != value_of(entry):
+            answers[key] = value
     units: dict[str, dict[str, Any]] = {
-        unit: values.model_dump(exclude_none=True) for unit, values in request.units.items()
+        matching(unit, old.battle.place): values.model_dump(exclude_none=True)
+        for unit, values in request.units.items()
     }
     if not (answers or any(units.values())):
         raise Malformed("This corrects nothing. Give other values under answers or units.")
-    return Correction(request.reason or "None given.", answers, units)
+    same_cell = _same_cell(book, old.sheet.carried | settled, answers)
+    return Correction(request.reason or "None given.", answers, units, same_cell)
+
+
+def _same_cell(book: Book, entries: dict[str, Entry], answers: dict[str, Any]) -> dict[str, str]:
+    """The other keys that rest on a corrected reading, each with its new value."""
+    readers: dict[object, list[str]] = defaultdict(list)
+    for key, entry in entries.items():
+        if entry.get("cell", {}).get("row") is not None:
+            chart, *where = place = Place.of(entry["cell"])
+            readers[chart, book.chart(chart).address(*where) or place, entry["value"]].append(key)
+    same_cell: dict[str, str] = {}
+    for keys in readers.values():
+        values = {answers[key] for key in keys if key in answers}
+        others = [key for key in keys if key not in answers]
+        if len(values) > 1 and others:
+            raise Malformed(
+                f"You give one chart cell the values {listed(sorted(values))}. If its bands were "
+                f"wrong, give a value for {listed(others)} too.",
+                pointer="/answers",
+            )
+        same_cell |= {key: value for value in values for key in others}
+    return same_cell
 
 
 def _propose(session: Session, caller: Caller, id: str, request: CorrectionRequest) -> str:
@@ -65,10 +89,10 @@ def _propose(session: Session, caller: Caller, id: str, request: CorrectionReque
     revision = max(old.revision, old.last_proposed) + 1
     if revision > MOST_REVISIONS:
         raise Conflict(f"A combat has at most {MOST_REVISIONS} revisions.")
-    correction = _read(old, request)
+    correction = _read(old, play.book_in_use(session, old), request)
     battle = corrected(old.battle, correction)
     muster.check(battle)
-    sheet = carry(old.sheet.carried, old.journal, correction.answers)
+    sheet = carry(old.sheet.carried, old.journal, correction.answers, correction.same_cell)
     sheet.held = deepcopy(old.sheet.held)
     new = replace(
         old,
@@ -93,6 +117,8 @@ def _propose(session: Session, caller: Caller, id: str, request: CorrectionReque
         game = games.find(session, old.game)
         new.seed = game.draw_seed()
         games.save(session, game)
+    else:
+        mend_book(session, caller, new)
     _check_legal(session, caller, new, correction)
     play.run(session, new, {})
     stored.save(session, new, new=True)
@@ -131,32 +157,44 @@ def conclude(session: Session, caller: Caller, new: Combat) -> None:
         old.corrected_by, old.void_request = new.id, None
         if old.status == "waiting":
             play.make_void(old, Voiding(new.opened_by, f"Corrected by revision {new.revision}."))
-        _mend_book(session, old, new.correction, caller)
     stored.annotate(session, old)
 
 
-def _mend_book(session: Session, old: Combat, correction: Correction, caller: Caller) -> None:
-    """A misread cell must not go on to mislead later combats."""
-    if not old.book or old.practice:
+def mend_book(session: Session, caller: Caller, new: Combat) -> None:
+    """Runs before an agreed revision does, so that a misread cell misleads no combat again."""
+    if not (new.corrects and new.correction and new.book) or new.practice:
         return
-    pending = set()
-    for given in proposals.of_combat(session, old.game, old.number):
-        if (
-            given["status"] == "pending"
-            and (key := proposals.read(given).key) in correction.answers
-        ):
-            session.change(ProposalRow, given["seq"], status="replaced")
-            pending.add(key)
+    old = stored.load(session, caller, new.corrects)
+    corrected_values = new.correction.answers | new.correction.same_cell
+    proposed = _replace_proposals(session, old, corrected_values)
     for key, entry in settled_in(old.journal).items():
-        if key not in correction.answers or entry.get("cell", {}).get("row") is None:
+        if key not in corrected_values or entry.get("cell", {}).get("row") is None:
             continue
         chart, column, row, shift = Place.of(entry["cell"])
-        known = shelf.book_of(session, old.book).chart(chart).value(column, row, shift)
-        if known == entry["value"] or (known is None and key in pending):
-            value, who = str(correction.answers[key]), caller.signature(None)
+        known = shelf.book_of(session, new.book).chart(chart).value(column, row, shift)
+        if known == entry["value"] or (known is None and key in proposed):
+            value, who = str(corrected_values[key]), caller.signature(None)
             reading = Reading(
                 column, row, value, shift, None, None, who, now(), "correction", old.id
             )
             # A shift off the chart's edge is no cell of the book.
             with suppress(Illegal):
-                shelf.apply(session, old.book, shelf.Change(chart, "correct", reading))
+                shelf.apply(session, new.book, shelf.Change(chart, "correct", reading))
+
+
+def _replace_proposals(session: Session, old: Combat, values: dict[str, Any]) -> set[str | None]:
+    """Withdraws the readings that are corrected, and gives their keys."""
+    keys: set[str | None] = set()
+    for row in proposals.of_combat(session, old.game, old.number):
+        proposal = proposals.read(row)
+        reading = proposal.change.reading
+        if not (old.game and reading and row["status"] == "pending" and proposal.key in values):
+            continue
+        session.change(ProposalRow, row["seq"], status="replaced")
+        keys.add(proposal.key)
+        if reading.columns or reading.rows:
+            # The seats agreed on the value alone, so the bands still wait to be confirmed.
+            reading = replace(reading, value=values[str(proposal.key)])
+            proposal.change = replace(proposal.change, reading=reading)
+            proposals.propose(session, old.game, proposal, old.number)
+    return keys

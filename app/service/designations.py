@@ -14,6 +14,7 @@ from app.service.posting import aircraft_of
 from app.service.stamps import new_id, now
 from app.store.session import Session
 from app.store.tables import DesignationRow
+from app.words import matching
 
 
 def _note(journal: list[View], text: str, **fields: str) -> None:
@@ -96,13 +97,13 @@ def show(session: Session, caller: Caller, id: str) -> View:
 
 
 def record_event(
-    session: Session, caller: Caller, id: str, unit: str, event: str, attempt: Attempt
+    session: Session, caller: Caller, id: str, name: str, event: str, attempt: Attempt
 ) -> View:
     def make() -> str:
         document, units = _load(session, caller, id), show(session, caller, id)["units"]
         if caller.side == "allies":
             raise Forbidden("Only the Axis seat keeps the roster.")
-        if unit not in units:
+        if (unit := matching(name, units)) not in units:
             raise NotFound("This designation has no unit with that id.")
         status, text = befall(unit, units[unit]["status"], event)
         document["units"][unit] |= {

@@ -16,6 +16,7 @@ from app.service import combats, games, play, stored
 from app.service.access import Caller, admit
 from app.service.stored import Combat
 from app.store.session import Session
+from app.words import folded, matching
 
 
 def _as_entries(held: dict[str, Answer], seat: str) -> dict[str, Entry]:
@@ -87,12 +88,13 @@ async def advise(
     battle = situation.battle
     known = {*battle.planes, *battle.ships, *(unit.id for unit in battle.allies.ground_units)}
     units: dict[str, float] = {}
-    for unit, weight in weights.units.items():
+    for name, weight in weights.units.items():
+        unit = matching(name, known)
         # The id of a ship posted with a count stands for all of them.
-        alike = [ship for ship in battle.ships if ship.rpartition("-")[0] == unit]
+        alike = [ship for ship in battle.ships if folded(ship.rpartition("-")[0]) == folded(unit)]
         if unit not in known and not alike:
             raise Malformed(
-                f"No unit has the id {unit}.", pointer=pointer_to("weights", "units", unit)
+                f"No unit has the id {unit}.", pointer=pointer_to("weights", "units", name)
             )
         units |= dict.fromkeys([unit] if unit in known else alike, weight)
     return await worker.run(job, situation, weights.model_dump() | {"units": units})

@@ -5,6 +5,7 @@ from typing import Any
 from app.charts.book import Book, Place
 from app.charts.chart import Reading
 from app.errors import Conflict, Forbidden, Malformed, pointer_to, pointing_at
+from app.orders.names import check_names
 from app.orders.staff import Staff
 from app.referee.journal import Answer, Entry, Question, settled_in, value_of
 from app.referee.referee import ANYONE, Referee, Sources
@@ -12,7 +13,7 @@ from app.rules import RULES_VERSION
 from app.rules.keys import has_passed, owners, parse_key
 from app.rules.sequence import DONE
 from app.rules.units import SIDES
-from app.schemas.answers import MOST_ANSWERS, AnswerRequest, band_in, read_answers
+from app.schemas.answers import MOST_ANSWERS, AnswerRequest, band_in, read_answers, with_ids
 from app.service import games, proposals, shelf
 from app.service.access import Caller
 from app.service.procedure import FAIR_PLAY, dice_from, proceed
@@ -43,7 +44,7 @@ def run(session: Session, combat: Combat, fresh: dict[str, Answer], known_to: st
     agreed = shelf.book_of(session, combat.book)
     book = proposals.with_own_readings(session, combat.game, combat.number, agreed)
     orders = orders_in_force(session, combat, known_to)
-    staffs = {side: Staff(combat.battle, orders.get(side, {}), book) for side in SIDES}
+    staffs = {side: Staff(combat.battle, side, orders.get(side, {}), book) for side in SIDES}
 
     def look_up(cell: Cell) -> tuple[str, str] | None:
         place = (cell.chart, cell.column, cell.row or 0, cell.shift)
@@ -91,6 +92,7 @@ def hold(session: Session, caller: Caller, combat: Combat, given: Given) -> dict
     # A batch that is sent again may hold answers that were never reached.
     retry = not settled.keys().isdisjoint(given)
     for key, answer in given.items():
+        answer.value = with_ids(key, answer.value, combat.battle.place)
         if combat.game:
             _check_fair(caller, combat, key, settled.get(key))
         if key in settled:
@@ -105,7 +107,9 @@ def hold(session: Session, caller: Caller, combat: Combat, given: Given) -> dict
         if (asked := combat.question) and asked["key"] == key and asked["kind"] == "chart":
             _remember(session, caller, combat, asked, answer)
         if answer.orders:
-            combat.orders[caller.side] = combat.orders.get(caller.side, {}) | answer.orders.plain()
+            orders = answer.orders.plain()
+            check_names(combat.battle, caller.side, orders, "/orders")
+            combat.orders[caller.side] = combat.orders.get(caller.side, {}) | orders
         fresh[key] = Answer(answer.value, answer.note, answer.nonce)
     if fresh:
         held = combat.sheet.held[caller.side] = held | fresh

@@ -6,13 +6,14 @@ from msgspec import convert
 from msgspec.structs import asdict, replace
 
 from app.errors import Forbidden, Malformed, pointer_to
+from app.orders.names import check_names
 from app.rules import muster
 from app.rules.units import ENEMY, JAPAN, SIDES, Aircraft, Battle, Force, GroundUnit, Options, Ship
 from app.schemas import requests
 from app.schemas.base import ID_LENGTH
 from app.schemas.requests import MOST_SHIPS, CombatRequest
 from app.service.games import Game
-from app.words import ADJECTIVES
+from app.words import ADJECTIVES, matching
 
 Orders = dict[str, dict[str, Any]]
 
@@ -45,8 +46,11 @@ def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
         power = ship.power or (JAPAN if side == "axis" else None)
         ids = [f"{ship.id}-{n + 1}" for n in range(given.count)] if given.count else [ship.id]
         ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in ids]
+    aircraft, decks = [aircraft_of(plane, side) for plane in posted.aircraft], [s.id for s in ships]
     return Force(
-        tuple([aircraft_of(plane, side) for plane in posted.aircraft]),
+        tuple(
+            [replace(p, carrier=matching(p.carrier, decks)) if p.carrier else p for p in aircraft]
+        ),
         tuple(ships),
         tuple([convert(vars(unit), GroundUnit) for unit in posted.ground_units]),
         posted.surprise_points,
@@ -81,6 +85,15 @@ def _fit_to_game(request: CombatRequest, game: Game, opener: str) -> Options:
         detail = f"Only the {ADJECTIVES[other]} seat decides {theirs[0]}. Remove it."
         raise Forbidden(detail, pointer=theirs[0])
     return Options(**agreed)
+
+
+def _declaring(marked: list[str], order: str | list[str] | None) -> str | list[str]:
+    if order == "none":
+        detail = f"{marked[0]} is marked as a kamikaze, but the order is to declare none."
+        raise Malformed(f"{detail} Remove one of the two.", pointer="/axis/orders/declare")
+    if isinstance(order, list):
+        return marked + order
+    return "all" if order == "all" else marked
 
 
 def read_request(request: CombatRequest, game: Game | None, opener: str) -> tuple[Battle, Orders]:
@@ -118,11 +131,12 @@ def read_request(request: CombatRequest, game: Game | None, opener: str) -> tupl
     orders: Orders = {}
     for side, force in zip(SIDES, (request.axis, request.allies), strict=True):
         orders[side] = force.orders.plain() if force.orders else {}
+        check_names(battle, side, orders[side], f"/{side}/orders")
         if force.auto:
             orders[side]["auto"] = True
     if variant == "original" and (marked := [p.id for p in battle.axis.aircraft if p.kamikaze]):
         # Here the mark is an order, and so a secret, rather than a fact about the counter.
-        orders["axis"]["declare"] = marked
+        orders["axis"]["declare"] = _declaring(marked, orders["axis"].get("declare"))
         planes = tuple([replace(plane, kamikaze=False) for plane in battle.axis.aircraft])
         battle = replace(battle, axis=replace(battle.axis, aircraft=planes))
     return battle, orders

@@ -20,13 +20,16 @@ from app.words import PLAYERS, spelt
 FAIR_PLAY = "fair play"
 
 
-class Correction(Struct):
+class Correction(Struct, omit_defaults=True):
     reason: str
     answers: dict[str, object]
     units: dict[str, dict[str, int | bool]]
+    # The other keys that read a corrected chart cell, and so take its new value too.
+    same_cell: dict[str, str] = {}
 
     def __str__(self) -> str:
         changes = [f"{key} to {spelt(value)}" for key, value in sorted(self.answers.items())]
+        changes += [f"{key}, the same cell, to {v}" for key, v in sorted(self.same_cell.items())]
         for unit, values in sorted(self.units.items()):
             changes += [
                 f"{unit}'s {name} to {spelt(value)}" for name, value in sorted(values.items())

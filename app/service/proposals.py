@@ -49,6 +49,16 @@ def with_own_readings(session: Session, game: str | None, number: int | None, bo
     return book
 
 
+def own_grids(session: Session, game: str | None, side: str, chart: str) -> list[Row]:
+    """A seat's grids for this chart that still wait for the other seat."""
+    rows = session.all(ProposalRow, COLUMNS, game_id=game, status="pending") if game else []
+    return [
+        row
+        for row in rows
+        if (p := read(row)).by == side and p.change.chart == chart and p.change.grid
+    ]
+
+
 def view(row: Row) -> dict[str, Any]:
     proposal = read(row)
     change = proposal.change
@@ -62,6 +72,9 @@ def view(row: Row) -> dict[str, Any]:
             "correct": f"would correct {chart} at {cell} to {reading.value}",
             "forget": f"would clear {chart} at {cell}",
         }[change.action]
+    elif change.shown and change.grid:
+        differences = change.shown.values.items() ^ change.grid.values.items()
+        deed = f"would change {counted(len(dict(differences)), 'cell')} of {chart}"
     else:
         cells = counted(len(change.grid.readings) if change.grid else 0, "cell")
         deed = f"would load a grid of {cells} as {chart}"

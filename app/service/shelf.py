@@ -32,13 +32,17 @@ class Shelved(NamedTuple):
 
 class Change(Struct, frozen=True, omit_defaults=True):
     chart: str
-    action: Literal["learn", "correct", "forget", "load"]
+    action: Literal["learn", "correct", "forget", "load", "edit"]
     reading: Reading | None = None
     grid: Chart | None = None
+    # For an edit: the grid before it was typed in.
+    shown: Chart | None = None
 
     def applied_to(self, book: Book) -> Book:
         chart, reading = book.chart(self.chart), self.reading
-        if reading is None:
+        if self.shown and self.grid:
+            chart = chart.editing(self.shown, self.grid)
+        elif reading is None:
             chart = chart.loading(self.grid or Chart())
         elif self.action == "forget":
             chart = chart.forgetting(reading.column, reading.row, reading.shift)

@@ -80,7 +80,7 @@ def _verify(record: Record) -> tuple[list[str], Sheet]:
             carried = _verify(previous)[1].carried
         except Mismatch as mismatch:
             raise Mismatch(f"Revision {previous['revision']}: {mismatch}") from None
-        sheet = carry(carried, previous["journal"], correction.answers)
+        sheet = carry(carried, previous["journal"], correction.answers, correction.same_cell)
     findings = [_check_dice(record, terms, sheet)]
     if record["rules_version"] == RULES_VERSION:
         _replay(record, terms, sheet)

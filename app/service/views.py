@@ -4,8 +4,10 @@ from itertools import islice
 from typing import Any
 
 from msgspec import Raw, Struct, convert, json, to_builtins
+from msgspec.structs import replace
 
 from app.errors import Conflict
+from app.orders.names import still_fitting
 from app.referee.journal import settled_in
 from app.referee.referee import Sheet
 from app.rules.next_round import survivors
@@ -78,20 +80,19 @@ def next_round(session: Session, caller: Caller, id: str) -> View:
         )
     kept = ("variant", "year", "mission", "active_side", "weather", "options")
     request = {name: view["forces"][name] for name in kept} | {"label": view["label"]}
-    left_out: dict[str, str] = {}
-    for side in SIDES:
-        force, gone = survivors(battle, side, view)
-        request[side], left_out = to_builtins(force), left_out | gone
+    (axis, left_out), (allies, gone) = (survivors(battle, side, view) for side in SIDES)
+    battle, left_out = replace(battle, axis=axis, allies=allies), left_out | gone
+    request |= {side: to_builtins(battle.force(side)) for side in SIDES}
+    orders = stored.load(session, caller, id).orders
+    for side in [caller.side] if view["game"] else SIDES:
+        standing = still_fitting(battle, side, orders.get(side, {}))
+        # Only `"auto": false` among the orders overrules a game's default orders.
+        request[side]["auto"] = standing.pop("auto") if standing.get("auto") else False
+        request[side] |= {"orders": standing} if standing else {}
     if view["game"]:
         request["game"] = view["game"]
     else:
         dice = "ask" if view["dice"]["source"] == "entered" else "server"
         request |= {"charts": view["charts"], "dice": dice, "apply_hits": battle.apply_hits}
-        orders = stored.load(session, caller, id).orders
-        for side in SIDES:
-            # Whom to declare is this round's business; the other orders stand.
-            standing = {name: order for name, order in orders[side].items() if name != "declare"}
-            request[side]["auto"] = standing.pop("auto", False)
-            request[side] |= {"orders": standing} if standing else {}
     request["left_out"] = left_out
     return {name: value for name, value in request.items() if value is not None}

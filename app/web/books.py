@@ -7,7 +7,7 @@ from fastapi import Response
 from pydantic import TypeAdapter
 
 from app.charts.cells import AXES, CHARTS
-from app.charts.grid import layout
+from app.charts.grid import layout, write_grid
 from app.errors import NotFound, Refusal
 from app.schemas.base import parsed
 from app.schemas.books import BookRequest
@@ -47,7 +47,8 @@ def _show(
     read = page.database.read
     book = read(shelf.take_down, page.caller, id).book
     typed = _typed(page)
-    grid = typed or layout(chart, book.chart(chart))
+    draft = read(books.draft_of, page.caller, id, chart)
+    grid = typed or layout(chart, draft)
     if not (book.practice or (fault and typed)):
         width, height = (max(n + SPARE, LEAST) for n in (len(grid[0]), len(grid)))
         grid += [[] for _ in range(height - len(grid))]
@@ -60,6 +61,7 @@ def _show(
         chart=chart,
         axes=AXES[chart],
         grid=grid,
+        shown=page.fields.get("shown") or write_grid(chart, draft),
         change=change,
         pending=[p for p in proposals if p["status"] == "pending" and p["chart"] == chart],
     )
@@ -86,9 +88,12 @@ async def load(page: Page, id: str, chart: str) -> Response:
         return _show(page, id, _known(chart))
     typed = io.StringIO()
     csv.writer(typed, delimiter="\t").writerows(_typed(page))
-    text = page.fields.get("paste") or typed.getvalue()
+    form, write, where = page.fields, page.database.write, (page.caller, id, _known(chart))
     try:
-        change = await page.database.write(books.load_grid, page.caller, id, _known(chart), text)
+        if "paste" in form:
+            change = await write(books.load_grid, *where, form["paste"])
+        else:
+            change = await write(books.edit_grid, *where, form.get("shown", ""), typed.getvalue())
     except Refusal as fault:
         return _show(page, id, _known(chart), fault)
     page.fields = {}

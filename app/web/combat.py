@@ -47,6 +47,7 @@ def _show(page: Page, id: str, fault: Refusal | None = None) -> Response:
         correctable=[
             e for e in settled if e.get("source") in ("reading", "book", "entered", "correction")
         ],
+        preset=read(combats.suggested_line_up, page.caller, id) if mine else {},
         counter_fields=list(Counter.model_fields),
     )
 
@@ -85,7 +86,7 @@ async def answer(page: Page, id: str) -> Response:
         }
         auto = {"orders": {"auto": True}} if "auto" in form else {}
         given = read_answers({key: {"value": _value(page, key), **beside, **auto}}, "")
-        await page.database.write(combats.answer, page.caller, id, given)
+        await page.database.write(combats.answer_question, page.caller, id, given)
     except Refusal as fault:
         return _show(page, id, fault)
     return page.go_to(f"{page.base}/combats/{id}#now")
@@ -97,8 +98,9 @@ async def void(page: Page, id: str) -> Response:
         if "keep" in page.fields:
             await page.database.write(combats.keep, page.caller, id)
         else:
-            reason = parsed(VOID, {"reason": page.fields.get("why")}).reason
-            await page.database.write(combats.void, page.caller, id, reason, page.attempt)
+            form = page.fields
+            request = parsed(VOID, {"reason": form.get("why"), "agree_to": form.get("agree_to")})
+            await page.database.write(combats.void, page.caller, id, request, page.attempt)
     except Refusal as fault:
         return _show(page, id, fault)
     return page.go_to(f"{page.base}/combats/{id}")

@@ -25,6 +25,9 @@ def choice(name: str, label: str, *values: str | tuple[str, str]) -> Field:
 NAME = Field("id", "Name")
 TYPE = choice("type", "Type", "", *get_args(AircraftType))
 COST = Field("build_cost", "Cost", "number")
+REMOVE = Field("remove", "Remove", "tick")
+# A unit's full name, the id that it came with, and whether it came from a sheet.
+ROW = tuple(Field(name, "", "hidden") for name in ("name", "named", "pasted"))
 UNIT_FIELDS = {
     "aircraft": (
         NAME,
@@ -40,7 +43,7 @@ UNIT_FIELDS = {
         choice("deaths_head", "Death's head", "", "black", "white"),
         Field("bracketed", "Bracketed", "tick"),
         Field("face_down", "Face down", "tick"),
-        Field("name", "", "hidden"),
+        *ROW,
     ),
     "ships": (
         NAME,
@@ -52,9 +55,9 @@ UNIT_FIELDS = {
         Field("outside", "Outside the port", "tick"),
         Field("type", "Type"),
         Field("power", "Power"),
-        Field("name", "", "hidden"),
+        *ROW,
     ),
-    "ground_units": (NAME, Field("kamikaze", "Kamikaze", "tick"), Field("name", "", "hidden")),
+    "ground_units": (NAME, Field("kamikaze", "Kamikaze", "tick"), *ROW),
 }
 
 
@@ -68,12 +71,13 @@ def read(form: Form, at: str, fields: Iterable[Field]) -> dict[str, Any]:
     return values
 
 
-def read_rows(form: Form, at: str, fields: Iterable[Field]) -> list[dict[str, Any]]:
-    """The rows that are not blank. Every row posts its id, if only an empty one."""
+def read_rows(form: Form, at: str, fields: tuple[Field, ...]) -> list[dict[str, Any]]:
+    """The rows that are neither blank nor removed. Each posts its id, if only an empty one."""
     rows: list[dict[str, Any]] = []
     while f"{at}/{len(rows)}/id" in form:
-        rows.append(read(form, f"{at}/{len(rows)}", fields))
-    return [row for row in rows if row]
+        rows.append(read(form, f"{at}/{len(rows)}", (*fields, REMOVE)))
+    hidden = {field.name for field in ROW}
+    return [row for row in rows if row.keys() - hidden and REMOVE.name not in row]
 
 
 def filled(values: Mapping[str, Any] | list[Any], at: str = "") -> Form:

@@ -1,24 +1,31 @@
 """Setting up a combat: from an example, the last round, a form or a spreadsheet."""
 
+from copy import deepcopy
 from typing import Any, get_args
 
 from fastapi import Response
 from msgspec import json
 from pydantic import TypeAdapter
 
-from app.documents import example
+from app.documents import example, read_json
 from app.errors import Refusal, pointing_at
 from app.force_sheet import KINDS, free_id, read_forces
+from app.orders.sentences import sentences
 from app.rules.units import ENEMY, SIDES, Mission
 from app.schemas.base import parsed
+from app.schemas.books import BookRequest
+from app.schemas.orders import Orders
 from app.schemas.requests import CombatRequest, Terrain, Weights
 from app.service import books, combats, forecasts, games, views
+from app.service.attempts import Attempt
+from app.store.session import Session
 from app.web import fields, plots
-from app.web.fields import UNIT_FIELDS, Field, choice
+from app.web.fields import REMOVE, UNIT_FIELDS, Field, choice
 from app.web.page import Page, Pages
+from app.words import ADJECTIVES, counted, folded
 
 pages = Pages()
-COMBAT = TypeAdapter(CombatRequest)
+COMBAT, ORDERS = TypeAdapter(CombatRequest), TypeAdapter(Orders)
 EXAMPLES = {
     "bay-of-bengal": ("Bay of Bengal, 1942", "original"),
     "okinawa-original": ("Okinawa, 1945, original rule", "original"),
@@ -48,6 +55,7 @@ SIDE = (
     Field("auto", "Play this side by the default orders", "tick"),
 )
 Request = dict[str, Any]
+NO_BOOK, FIRST_BOOK = "none", "Our charts"
 
 
 def _own_rules(page: Page) -> tuple[Field, ...]:
@@ -60,9 +68,12 @@ def _own_rules(page: Page) -> tuple[Field, ...]:
         choice(
             "charts",
             "Charts",
-            ("", "ask for each cell"),
+            *(
+                [(book["id"], book["name"]) for book in shelf]
+                or [("", "our own, kept as we read them")]
+            ),
             ("practice", "practice (not the game's)"),
-            *((book["id"], book["name"]) for book in shelf),
+            (NO_BOOK, "ask for each cell, and keep none"),
         ),
         choice("dice", "Dice", ("server", "the server rolls"), ("ask", "we enter them")),
     )
@@ -82,21 +93,40 @@ def _read(page: Page) -> Request:
         request[side] = fields.read(form, f"/{side}", SIDE)
         for kind in KINDS:
             request[side][kind] = fields.read_rows(form, f"/{side}/{kind}", UNIT_FIELDS[kind])
-            for unit in (unit for unit in request[side][kind] if "id" not in unit):
-                unit["id"] = free_id(unit.get("type", kind.removesuffix("s")).lower(), taken)
+            for unit in request[side][kind]:
+                # A full name belongs to the id that it came with.
+                if unit.pop("named", None) != unit.get("id"):
+                    unit.pop("name", None)
+                if "id" not in unit:
+                    unit["id"] = free_id(unit.get("type", kind.removesuffix("s")).lower(), taken)
+        if orders := form.get(f"/{side}/orders"):
+            request[side]["orders"] = parsed(ORDERS, read_json(orders.encode())).plain()
     return request
 
 
 def _add_pasted(page: Page, request: Request, notes: list[str]) -> None:
-    taken = {unit["id"] for side in SIDES for kind in KINDS for unit in request[side][kind]}
     for side in SIDES:
         if text := page.fields.get(f"/{side}/paste", "").strip("\r\n "):
             with pointing_at(f"/{side}/paste"):
+                if f"/{side}/add" not in page.fields:
+                    notes += _make_way(request[side], side, read_forces(text, set())[0])
+                taken = {unit["id"] for s in SIDES for kind in KINDS for unit in request[s][kind]}
                 units, passed_over = read_forces(text, taken)
             notes += passed_over
             del page.fields[f"/{side}/paste"]
             for kind in KINDS:
-                request[side][kind] += units[kind]
+                request[side][kind] += [unit | {"pasted": True} for unit in units[kind]]
+
+
+def _make_way(force: Request, side: str, sheet: dict[str, list[Request]]) -> list[str]:
+    """A sheet replaces the last one's units of its kinds, and any unit with one of its ids."""
+    replaced = 0
+    for kind in (kind for kind in KINDS if sheet[kind]):
+        ids = {folded(unit["id"]) for unit in sheet[kind]}
+        kept = [u for u in force[kind] if "pasted" not in u and folded(u["id"]) not in ids]
+        replaced, force[kind] = replaced + len(force[kind]) - len(kept), kept
+    units = counted(replaced, f"{ADJECTIVES[side]} unit")
+    return [f"The sheet took the place of {units}."] if replaced else []
 
 
 def _form(page: Page, request: Request, fault: Refusal | None = None, **more: Any) -> Response:
@@ -105,6 +135,11 @@ def _form(page: Page, request: Request, fault: Refusal | None = None, **more: An
     if request.get("options", {}).get(RAIN.name) is False:
         pasted[f"/options/{RAIN.name}"] = "no"
     defaults = {"carrier_planes": True, "pilots": True} | request.get("options", {})
+    for side in SIDES:
+        for kind in KINDS:
+            for unit in request.get(side, {}).get(kind, ()):
+                unit["named"] = unit["id"]
+    orders = {side: given for side in SIDES if (given := request.get(side, {}).get("orders"))}
     wanted = page.fields.get("more", "")
     rows = {
         f"/{side}/{kind}": len(request.get(side, {}).get(kind, ()))
@@ -128,6 +163,8 @@ def _form(page: Page, request: Request, fault: Refusal | None = None, **more: An
         options=(RAIN,) if game else (RAIN, *OPTIONS),
         side_fields=SIDE,
         unit_fields=UNIT_FIELDS,
+        remove=REMOVE,
+        orders={side: (given, sentences(given)[:-1]) for side, given in orders.items()},
         **context,
     )
 
@@ -153,6 +190,27 @@ async def blank(page: Page) -> Response:
     return _form(page, request, notes=notes)
 
 
+def _posted(page: Page, request: Request) -> CombatRequest:
+    """The request, without what only the form needs."""
+    request = deepcopy(request)
+    for unit in [*request[side][kind] for side in SIDES for kind in KINDS]:
+        unit.pop("pasted", None)
+    if request.get("charts") == NO_BOOK:
+        request["charts"] = None
+    seat = {name: page.fields.get(name) or None for name in ("nonce", "commitment")}
+    return parsed(COMBAT, request | seat | {"game": page.game})
+
+
+def _open(session: Session, page: Page, posted: CombatRequest) -> str:
+    """Unless the player says otherwise his readings are kept, in a new book if there is none."""
+    if not (page.game or page.fields.get("/charts")):
+        shelf = books.listing(session, page.caller)["items"] or [
+            books.create(session, page.caller, BookRequest(name=FIRST_BOOK), Attempt())
+        ]
+        posted.charts = shelf[0]["id"]
+    return combats.open_combat(session, page.caller, posted, page.attempt)[0]
+
+
 @pages.anywhere("POST", "/new")
 async def submit(page: Page) -> Response:
     request = _read(page)
@@ -162,12 +220,9 @@ async def submit(page: Page) -> Response:
         # What a paste passed over must be seen before the combat is opened.
         if (action := page.fields.get("action")) not in ("open", "odds", "advice") or notes:
             return _form(page, request, notes=notes)
-        seat = {name: page.fields.get(name) or None for name in ("nonce", "commitment")}
-        posted = parsed(COMBAT, request | seat | {"game": page.game})
+        posted = _posted(page, request)
         if action == "open":
-            id, _ = await page.database.write(
-                combats.open_combat, page.caller, posted, page.attempt
-            )
+            id = await page.database.write(_open, page, posted)
             return page.go_to(f"{page.base}/combats/{id}")
         situation = page.database.read(forecasts.of_request, page.caller, posted)
         if action == "advice":
