@@ -19,6 +19,14 @@ class Row(NamedTuple):
     number: int
     cells: list[str]
 
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
+    @property
+    def margin(self) -> int:
+        """The place of the first cell that is not empty."""
+        return next(place for place, cell in enumerate(self.cells) if cell)
+
 
 def text_of(data: bytes) -> str:
     if data.startswith(WORKBOOKS):
@@ -32,8 +40,10 @@ def text_of(data: bytes) -> str:
     return str(text)
 
 
-def read_table(text: str, find_header: Callable[[list[Row]], int | None]) -> list[Row]:
-    """The header and the rows below it, without empty rows; nothing if there is no header.
+def read_table(
+    text: str, find_header: Callable[[list[Row]], int | None]
+) -> tuple[list[Row], list[Row]]:
+    """The rows above the header, and the rows from it on; nothing if there is no header.
 
     The separator is the first of tab, semicolon and comma under which a header is found.
     """
@@ -43,8 +53,8 @@ def read_table(text: str, find_header: Callable[[list[Row]], int | None]) -> lis
         except csv.Error as error:
             raise Malformed(f"This cannot be read as CSV: {error}.") from None
         if (header := find_header(rows)) is not None:
-            return rows[header:]
-    return []
+            return rows[:header], rows[header:]
+    return [], []
 
 
 def _rows(text: str, separator: str) -> list[Row]:

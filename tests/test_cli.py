@@ -9,17 +9,13 @@ import httpx
 import pytest
 
 from app.client import Client, ProblemError
-from app.errors import Malformed
-from app.force_sheet import read_forces
 from app.schemas.requests import CombatRequest
-from app.sheets import text_of
 from app.typed_answers import typed_value
 from tests.builders import Game, bomber, example, ok, ship
 from tests.servers import CLEAN, COMMAND, ROOT, cli
+from tests.test_force_sheets import PLANES, SHIPS
 
 BAY = "examples/bay-of-bengal.json"
-PLANES = "Power,Type,Unit,Name,Year,ATA,ATS,TAC,Cost,Other\nJapan,NAV,X1,Héron,1945,(4),6,,2,Bl. Skull\nJapan,FTR,X2,,1944,7,,1,2,\nJapan,FTR,X2,,1944,7,,1,2,\n"
-SHIPS = "Type,Class,Name,Defence,AA,Carrier,Cost 1,Cost 2,Count\nCV,CVL,Osprey,5,2,3,1,2,\nSCS,CA,Town,6,1,,1,1,22\n"
 
 
 @pytest.fixture
@@ -136,55 +132,6 @@ def test_charts_are_imported_used_and_exported_and_forces_come_from_sheets(serve
     sheets = ["--axis", tmp_path / "planes.csv", "--allies", tmp_path / "ships.csv"]
     done = cli("resolve", "-", *sheets, "--charts", book, *remote, input=json.dumps(request))
     assert "12 factors against 23 ships, 1X" in done.stdout, done.stderr
-
-
-def test_a_force_sheet_is_read_by_the_players_headers():
-    units, notes = read_forces(PLANES + "\n" + SHIPS, {"town-3"})
-    assert units["aircraft"][0] == {
-        "id": "héron", "name": "X1 Héron", "type": "NAV", "power": "Japan", "air_to_air": 4, "bracketed": True,
-        "air_to_sea": 6, "build_cost": 2, "deaths_head": "black",
-    }  # fmt: skip
-    assert [unit["id"] for unit in units["aircraft"][1:] + units["ships"]] == [
-        "x2",
-        "x2-2",
-        "osprey",
-        "town-2",
-    ]
-    assert (units["ships"][0]["build_cost"], units["ships"][0]["type"], notes) == (3, "CVL", [])
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        PLANES.replace(",", ";").encode("cp1252"),
-        PLANES.replace("é", "e\u0301").encode(),
-        PLANES.replace(",", "\t").encode("utf-16"),
-        (
-            "My air force,,\n\n" + PLANES.replace("ATA", " ata ").replace(",7,", ",7.0,") + ",,,\n"
-        ).encode("utf-8-sig"),
-    ],
-)
-def test_a_force_sheet_as_a_spreadsheet_saves_it_is_the_clean_one(data):
-    assert read_forces(text_of(data), set()) == read_forces(PLANES, set())
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "saying"),
-    [
-        ("(4)", "-4", r"F2.*\[5\]"),
-        (",6,", ",six,", "G2"),
-        ("NAV", "BMR", "Row 2 is no unit"),
-        ("Cost", "ATS", "twice"),
-    ],
-)
-def test_a_fault_in_a_force_sheet_names_its_cell(old, new, saying):
-    with pytest.raises(Malformed, match=saying):
-        read_forces(PLANES.replace(old, new), set())
-
-
-def test_a_total_row_is_not_a_ship():
-    units, (note,) = read_forces(SHIPS + "Total,,,11,3\n", set())
-    assert (len(units["ships"]), "Row 4" in note) == (2, True)
 
 
 def test_typed_answers():

@@ -103,6 +103,62 @@ def test_a_fault_names_its_cell_and_the_cure(chart, text, saying):
         grid(text, chart)
 
 
+def cornered(corner, chart):
+    return grid(f"{corner},2 to 4,5 or more\n2 to 3,none,\n4 or more,,none\n", chart)
+
+
+@pytest.mark.parametrize(
+    ("chart", "corner"),
+    [
+        *(("air_to_sea", corner) for corner in (
+            "factors \\ ships", "Factors/Ships", "ships \u2192", "Ships ->", "\u2193 factors", "Factors",
+            "ATS vs. no. of ships", "ships across; factors down", "\u2192 ships / \u2193 factors",
+            "Rows: factors", ",Ships\n", "Factors,Ships\n",
+        )),
+        ("anti_aircraft", "anti-air factors \\ bombers"), ("anti_aircraft", "AA/Planes"),
+        ("air_to_air", "differential \\ roll"), ("air_to_air", "Diff / 2d10"), ("air_to_air", "dice \u2192"),
+    ],
+)  # fmt: skip
+def test_a_grid_that_is_the_other_way_round_is_refused(chart, corner):
+    with pytest.raises(Malformed, match=r"Cell [AB]1.*other way round.*Transpose"):
+        cornered(corner, chart)
+
+
+@pytest.mark.parametrize(
+    ("chart", "corner"),
+    [
+        ("air_to_sea", "bombers \\ factors"), ("air_to_sea", "roll \\ differential"),
+        ("air_to_sea", "Anti-aircraft chart"), ("anti_aircraft", "ships \\ factors"),
+        ("air_to_air", "Factors/Ships"),
+    ],
+)  # fmt: skip
+def test_a_grid_of_another_chart_is_refused(chart, corner):
+    with pytest.raises(Malformed, match=r"Cell A1.*another chart"):
+        cornered(corner, chart)
+
+
+@pytest.mark.parametrize(
+    ("chart", "corner"),
+    [
+        *(("air_to_sea", corner) for corner in (
+            "Ships/Factors", "ships", "factors \u2192", "factors \u2192 ships \u2193", "Air to sea",
+            "\u2192 factors \u2193 ships", "Air-to-sea chart: ships \\ factors", "Ships,Factors\n",
+            "Air-to-sea factors against ships\n", "Mine",
+        )),
+        ("anti_aircraft", "Anti-aircraft"), ("anti_aircraft", "Aircraft \\ AA factors"),
+        ("anti_aircraft", "Total bombers \\ AA"), ("air_to_air", "Die roll / air-to-air differential"),
+    ],
+)  # fmt: skip
+def test_a_corner_that_agrees_with_the_chart_changes_nothing(chart, corner):
+    assert cornered(corner, chart) == cornered("", chart)
+
+
+def test_a_label_over_the_row_bands_must_agree_with_the_chart():
+    assert grid(CLEAN.replace("\n", "\nShips\n", 1)) == grid(CLEAN)
+    with pytest.raises(Malformed, match=r"Cell A2.*other way round"):
+        grid(CLEAN.replace("\n", "\nFactors\n", 1))
+
+
 def test_gaps_and_likely_slips_are_pointed_out():
     found = " ".join(warnings("air_to_sea", grid(",1-4,6-9,10+\n1,3X,X,\n20+,A,2A,X\n")))
     for part in (

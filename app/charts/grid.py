@@ -8,7 +8,7 @@ from contextlib import suppress
 from app.charts.bands import Band, read_band
 from app.charts.cells import AXES, for_spreadsheet, read_cell
 from app.charts.chart import MOST_READINGS, Address, Chart, Reading
-from app.charts.spelling import mangled, tidy
+from app.charts.spelling import ACROSS, DOWN, axes_in, charts_in, mangled, tidy
 from app.errors import Malformed, pointer_to
 from app.sheets import Row, cell_name, read_table
 from app.words import quoted
@@ -37,10 +37,6 @@ def _is_heading(text: str) -> bool:
         return len(text) < 40 and bool(_read_heading(text))
     except Malformed:
         return bool(mangled(text))
-
-
-def _margin(row: Row) -> int:
-    return next(place for place, cell in enumerate(row.cells) if cell)
 
 
 def _find_header(rows: list[Row]) -> int | None:
@@ -82,6 +78,24 @@ class _Reader:
         more = f" {len(self.faults) - 1} more under errors." if self.faults[1:] else ""
         raise Malformed(self.faults[0]["detail"] + more, errors=self.faults)
 
+    def label(self, row: Row, place: int, direction: str) -> None:
+        """A label of the axes must agree with the chart, or every cell would be misplaced."""
+        text, (down, across) = row.cell(place), AXES[self.chart]
+        ways = axes_in(f"{down} \\ {across}", DOWN)
+        axes = axes_in(text, direction)
+        if charts_in(text) - {self.chart} or axes.keys() - ways.keys():
+            fault, fix = "belongs to another chart", "Load it as that chart"
+        elif any(ways[axis] != way for axis, way in axes.items()):
+            fault, fix = "reads as if the grid were the other way round", "Transpose the grid"
+        else:
+            return
+        self.fault(
+            row.number,
+            place,
+            f"{quoted(text)} {fault}. This chart has {down} down the side and {across} across the "
+            f"top. {fix}; or, if the grid is right, label it '{down} \\ {across}'.",
+        )
+
     def heading(self, text: str, row: int, column: int, seen: dict[int, Heading]) -> Heading | None:
         try:
             band, shift = _read_heading(text)
@@ -114,7 +128,7 @@ class _Reader:
 
 def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]]:
     """The chart in a grid, and what was passed over."""
-    table = read_table(text, _find_header)
+    titles, table = read_table(text, _find_header)
     if not table:
         raise Malformed(
             "No row of column bands was found. Leave the corner empty, put the column bands "
@@ -122,10 +136,17 @@ def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]
             "with commas, semicolons or tabs."
         )
     header, *body = table
-    margin = min(map(_margin, body or [Row(0, ["corner"])]))
+    margin = min((row.margin for row in body), default=0)
     reader = _Reader(chart)
-    if margin < len(header.cells) and _is_heading(header.cells[margin]):
+    if _is_heading(header.cell(margin)):
         reader.fault(header.number, margin, "the corner must be empty or a title, not a band.")
+    reader.label(header, margin, DOWN)
+    for above in titles[-1:]:
+        for place in range(margin + 1, len(above.cells)):
+            reader.label(above, place, ACROSS)
+    if body and not body[0].cells[margin + 1 :]:
+        reader.label(body[0], margin, DOWN)
+    if reader.faults:
         reader.refuse()
     columns: dict[int, Heading] = {}
     for place, label in enumerate(header.cells):
@@ -149,7 +170,7 @@ def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]
                     readings.append(Reading(column.sample, band.sample, value, shift, by=by, at=at))
                 except Malformed as error:
                     reader.fault(row.number, place, error.detail, f", '{band}' by '{column}'")
-            elif not any(header.cells[place : place + 1]):
+            elif not header.cell(place):
                 detail = "no column band is above it. Put quotes round a cell that has a comma."
                 reader.fault(row.number, place, detail)
         if len(readings) > MOST_READINGS:
