@@ -5,13 +5,15 @@ The ORM's own session costs more for one row than the rules do for a whole comba
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ClauseElement, Integer, bindparam, insert, literal_column
+from sqlalchemy import ColumnElement, Integer, bindparam, literal_column
 from sqlalchemy import Table as Columns
-from sqlalchemy.dialects import sqlite
 from sqlmodel import SQLModel
+
+from app.store.query import Query
 
 Table = type[SQLModel]
 Row = sqlite3.Row
@@ -19,83 +21,79 @@ Names = tuple[str, ...]
 
 
 def _columns(table: Table) -> Columns:
-    return SQLModel.metadata.tables[str(table.__tablename__)]
+    return table.metadata.tables[str(table.__tablename__)]
 
 
-def _sql(statement: ClauseElement) -> str:
-    return str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
-
-
-def _matching(columns: Columns, where: Names) -> list[Any]:
-    """A name ending in _below is an upper limit. A game_id of None matches those of no game."""
-    tests = []
-    for name in where:
-        column = columns.c[name.removesuffix("_below")]
-        if name.endswith("_below"):
-            tests.append(column < bindparam(name))
-        else:
-            tests.append(
-                column.is_(bindparam(name)) if name == "game_id" else column == bindparam(name)
-            )
-    return tests
+def _test(columns: Columns, name: str, null: bool) -> ColumnElement[bool]:
+    """A name ending in _below is an upper limit. None matches NULL."""
+    column = columns.c[name.removesuffix("_below")]
+    if name.endswith("_below"):
+        return column < bindparam(name)
+    # "IS ?" would serve for both, but SQLite then passes over a partial index.
+    return column.is_(None) if null else column == bindparam(name)
 
 
 @cache
-def _select(table: Table, wanted: str, where: Names, newest_first: bool) -> str:
+def _select(table: Table, wanted: str, where: Names, nulls: Names, newest_first: bool) -> Query:
     columns, rowid = _columns(table), literal_column("rowid", Integer)
-    query = columns.select().with_only_columns(*(columns.c[name] for name in wanted.split()))
-    return _sql(
-        query.where(*_matching(columns, where)).order_by(rowid.desc() if newest_first else rowid)
+    return Query(
+        columns.select()
+        .with_only_columns(*(columns.c[name] for name in wanted.split()))
+        .where(*(_test(columns, name, name in nulls) for name in where))
+        .order_by(rowid.desc() if newest_first else rowid)
     )
 
 
 @cache
-def _insert(table: Table, names: Names) -> str:
-    return _sql(insert(_columns(table)).values({name: bindparam(name) for name in names}))
+def _insert(table: Table, names: Names) -> Query:
+    return Query(_columns(table).insert().values({name: bindparam(name) for name in names}))
 
 
 @cache
-def _update(table: Table, names: Names, key: str) -> str:
+def _update(table: Table, names: Names, key: str) -> Query:
     columns = _columns(table)
     values: dict[str, Any] = {name: bindparam(name) for name in names}
-    return _sql(columns.update().where(columns.c[key] == bindparam("which")).values(values))
+    return Query(columns.update().where(columns.c[key] == bindparam("which")).values(values))
 
 
 @cache
-def _delete(table: Table) -> str:
+def _delete(table: Table) -> Query:
     columns = _columns(table)
-    return _sql(columns.delete().where(columns.c.id == bindparam("id")))
+    return Query(columns.delete().where(columns.c.id == bindparam("id")))
 
 
 class Session:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
 
+    def _rows(
+        self, table: Table, wanted: str, where: dict[str, Any], newest_first: bool
+    ) -> sqlite3.Cursor:
+        nulls = tuple([name for name, value in where.items() if value is None])
+        query = _select(table, wanted, tuple(where), nulls, newest_first)
+        return query.run(self.connection, where)
+
     def one(self, table: Table, wanted: str, **where: Any) -> Row | None:
         """`wanted` is column names with spaces between."""
-        rows = self.all(table, wanted, **where)
+        rows = self._rows(table, wanted, where, False).fetchall()
         return rows[0] if rows else None
 
     def all(self, table: Table, wanted: str, **where: Any) -> list[Row]:
-        sql = _select(table, wanted, tuple(where), False)
-        return self.connection.execute(sql, where).fetchall()
+        return self._rows(table, wanted, where, False).fetchall()
 
     def each(self, table: Table, wanted: str, **where: Any) -> Iterator[Row]:
         """Newest first, one at a time."""
-        cursor = self.connection.execute(_select(table, wanted, tuple(where), True), where)
-        try:
+        # An open cursor would pin this connection to an old snapshot.
+        with closing(self._rows(table, wanted, where, True)) as cursor:
             yield from cursor
-        finally:
-            # An open cursor would pin this connection to an old snapshot.
-            cursor.close()
 
     def add(self, table: Table, **values: Any) -> int:
-        return self.connection.execute(_insert(table, tuple(values)), values).lastrowid or 0
+        return _insert(table, tuple(values)).run(self.connection, values).lastrowid or 0
 
     def change(self, table: Table, which: str | int, **values: Any) -> None:
         """`which` is the row's id, or its seq."""
-        sql = _update(table, tuple(values), "seq" if isinstance(which, int) else "id")
-        self.connection.execute(sql, {**values, "which": which})
+        query = _update(table, tuple(values), "seq" if isinstance(which, int) else "id")
+        query.run(self.connection, {**values, "which": which})
 
     def remove(self, table: Table, id: str) -> None:
-        self.connection.execute(_delete(table), {"id": id})
+        _delete(table).run(self.connection, {"id": id})
