@@ -46,6 +46,10 @@ class Conflict(Refusal):
     status = 409
 
 
+class Stale(Refusal):
+    status = 412
+
+
 class TooLarge(Refusal):
     status = 413
 
@@ -58,7 +62,20 @@ class Busy(Refusal):
     status = 429
 
 
+class InDoubt(Refusal):
+    """A failure that may have come after a commit."""
+
+    status = 500
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause} What you sent may have been stored, so look before you send it again."
+        )
+
+
 class Unavailable(Refusal):
+    """Nothing was stored, so the request can be sent again."""
+
     status = 503
 
 

@@ -1,26 +1,33 @@
 """What every endpoint shares: its caller, its parsed body, and its way of answering."""
 
-import hashlib
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from msgspec import json
+from starlette.routing import Match
 
+from app.api import conditions
+from app.api.transactions import Transactions
 from app.documents import read_json
 from app.errors import Unauthorized, WrongMediaType
 from app.odds.worker import OddsWorker
 from app.service.access import Caller, identify
 from app.service.attempts import Attempt
 from app.store.database import Database
+from app.store.session import Session
 
 JSON = "application/json"
+READS = ("GET", "HEAD")
 # Marks an operation that needs no credential.
 OPEN: dict[str, Any] = {"security": []}
 # Answers can be secret, so no shared cache keeps them, and a client asks before reusing one.
 PRIVATE = {"Cache-Control": "private, no-cache", "X-Content-Type-Options": "nosniff"}
+# The key in a scope of the session whose write a GET is made inside.
+WITHIN = "wif.within"
 
 
 @dataclass
@@ -39,9 +46,9 @@ class Call(Request):
         services: Services = self.scope["app"].state.services
         return services
 
-    @property
-    def database(self) -> Database:
-        return self.services.database
+    @cached_property
+    def database(self) -> Transactions:
+        return Transactions(self.services.database, within=self.scope.get(WITHIN))
 
     @property
     def attempt(self) -> Attempt:
@@ -59,9 +66,10 @@ class Call(Request):
         content = body.encode() if isinstance(body, str) else body
         content = content if isinstance(content, bytes) else json.encode(content)
         headers = PRIVATE | ({"Location": at} if at else {})
-        if self.scope["method"] in ("GET", "HEAD"):
-            tag = headers["ETag"] = f'"{hashlib.sha256(content).hexdigest()[:24]}"'
-            if tag in self.headers.get("if-none-match", ""):
+        if self.method in READS:
+            tag = headers["ETag"] = conditions.tag_of(content)
+            conditions.check_match(self.headers, tag)
+            if conditions.is_held(self.headers, tag):
                 return Response(None, 304, headers)
         return Response(content, status, headers, media_type)
 
@@ -73,6 +81,26 @@ def _bearer(call: Call) -> str | None:
     if scheme.lower() != "bearer":
         raise Unauthorized("Send the credential as 'Authorization: Bearer TOKEN'.")
     return credential.strip()
+
+
+async def _current_tag(call: Call, session: Session) -> str | None:
+    """The ETag that this caller would get from the call's path, or the nearest above with a GET."""
+    headers = [pair for pair in call.scope["headers"] if pair[0] not in conditions.CONDITIONS]
+    routes = [route for route in call.app.routes if isinstance(route, CallRoute)]
+    path = call.scope["path"]
+    while path:
+        scope = {**call.scope, "method": "GET", "path": path, "headers": headers, WITHIN: session}
+        for route in routes:
+            match, found = route.matches(scope)
+            if match is Match.FULL:
+                response = await route.get_route_handler()(Request(scope | dict(found)))
+                return response.headers["ETag"]
+        path = path.rpartition("/")[0]
+    return None
+
+
+async def _check_conditions(call: Call, session: Session) -> None:
+    conditions.check_before_write(call.headers, await _current_tag(call, session))
 
 
 def is_guarded(route: APIRoute) -> bool:
@@ -91,6 +119,8 @@ class CallRoute(APIRoute):
             call = Call(request.scope, request.receive)
             if guarded:
                 call.caller = call.identify(_bearer(call))
+            if call.method not in READS and conditions.is_conditional(call):
+                call.database.precondition = partial(_check_conditions, call)
             if self.body_field and (body := await call.body()):
                 # Taking a form as JSON would let any web page post to a local server.
                 media_type = call.headers.get("content-type", "").partition(";")[0].strip().lower()

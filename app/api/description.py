@@ -20,6 +20,7 @@ ERRORS = {
     "403": "This caller may not do that.",
     "404": "There is no such thing.",
     "409": "It conflicts with what has already happened.",
+    "412": "If-Match is not the ETag of this path, or of the nearest one above it with a GET.",
     "413": "The body is too large.",
     "415": "The body is not sent as JSON.",
     "422": "The request is malformed, or breaks a rule of the game.",

@@ -7,9 +7,11 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.routing import Route
 
 from app.documents import MOST_BYTES
-from app.errors import Refusal
+from app.errors import InDoubt, Refusal
 from app.schemas.base import refusal
 
 PROBLEM_JSON = "application/problem+json"
@@ -41,16 +43,27 @@ def refused(fault: Refusal) -> Response:
     return _problem(fault.status, fault.detail, headers.get(fault.status), **more)
 
 
-async def answer_error(_: Request, error: Exception) -> Response:
+def _allowed(request: Request, route: Route) -> str:
+    """Each method of a path has its own route, and the router names only the first one's."""
+    twins = (r for r in request.app.routes if isinstance(r, Route) and r.path == route.path)
+    methods = {*(twin.methods or ()) for twin in twins}
+    return ", ".join(sorted(methods | {"HEAD"} if "GET" in methods else methods))
+
+
+async def answer_error(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         errors = (e | {"loc": e["loc"][e["loc"][0] == "body" :]} for e in error.errors())
         error = refusal(errors)
     if isinstance(error, Refusal):
         return refused(error)
     if isinstance(error, HTTPException):
-        status = error.status_code
-        return _problem(status, DETAILS.get(status, error.detail), error.headers)
-    return _problem(500, "The service failed, and stored nothing. Its log has the cause.")
+        status, headers = error.status_code, error.headers
+        if status == 405 and isinstance(route := request.scope.get("route"), Route):
+            headers = {"Allow": _allowed(request, route)}
+        return _problem(status, DETAILS.get(status, error.detail), headers)
+    if isinstance(error, ClientDisconnect):
+        return _problem(400, "The connection closed before the whole body had come.")
+    return refused(InDoubt("The service failed, and its log has the cause."))
 
 
-HANDLED = (Refusal, RequestValidationError, HTTPException, Exception)
+HANDLED = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)

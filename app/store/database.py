@@ -1,27 +1,38 @@
 """One writer, whose requests share a commit. Nobody gets an answer before it is on the disk."""
 
 import asyncio
+import logging
+import os
 import sqlite3
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Concatenate
+from urllib.parse import quote
 
-from app.errors import Unavailable
+from app.errors import InDoubt, Unavailable
 from app.store.lock import writers_lock
 from app.store.session import Session
 
-Job = tuple[Callable[[Session], Any], asyncio.Future[Any]]
+Job = tuple[Callable[[Session], Awaitable[Any]], asyncio.Future[Any]]
 # Seconds to wait for another process's write.
 PATIENCE = 2.0
 MOST_IN_A_COMMIT = 64
+# A commit that fails in one of these ways has not reached the log. After any other, such as a
+# failed sync, it may be found there at the next start.
+UNWRITTEN = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
+
+
+def uri_of(path: PurePath) -> str:
+    # Path.as_uri would make the server of a UNC path a host, which SQLite refuses.
+    # mode=rw: a file that has vanished must not come back empty.
+    return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
 
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:
-    # mode=rw: a file that has vanished must not come back empty.
-    uri = f"{path.resolve().as_uri()}?mode=rw"
+    uri = uri_of(path.resolve())
     connection = sqlite3.connect(
         uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
     )
@@ -63,8 +74,13 @@ class Database:
     def read[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
     ) -> R:
+        """All of its queries see one snapshot."""
         with _reported():
-            return work(self._reader, *a, **k)
+            self._reader.connection.execute("BEGIN")
+            try:
+                return work(self._reader, *a, **k)
+            finally:
+                self._reader.connection.rollback()
 
     async def read_long[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
@@ -78,12 +94,10 @@ class Database:
 
         return await asyncio.wrap_future(self._long_reads.submit(run))
 
-    async def write[**P, R](
-        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
-    ) -> R:
-        """Runs `work` alone, all or nothing, and returns once it is durable."""
+    async def transact[R](self, job: Callable[[Session], Awaitable[R]]) -> R:
+        """Runs `job` alone, all or nothing, and returns once it is durable."""
         done: asyncio.Future[R] = asyncio.get_running_loop().create_future()
-        self._jobs.append((lambda session: work(session, *a, **k), done))
+        self._jobs.append((job, done))
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain())
         return await done
@@ -117,7 +131,7 @@ class Database:
             batch.append(self._jobs.popleft())
             session.connection.execute("SAVEPOINT job")
             try:
-                outcomes.append((batch[-1][0](session), None))
+                outcomes.append((await batch[-1][0](session), None))
             except sqlite3.OperationalError:
                 raise
             except Exception as fault:
@@ -137,15 +151,27 @@ class Database:
         return self._writer
 
     def _commit(self, session: Session) -> None:
-        session.connection.execute("COMMIT")
-        self._lock.release()
+        try:
+            session.connection.execute("COMMIT")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode in UNWRITTEN:
+                raise
+            raise InDoubt(f"The database failed during a commit: {error}.") from error
+        self._unlock()
+
+    def _unlock(self) -> None:
+        """The transaction has ended by now, so a fault here must not change anyone's answer."""
+        try:
+            self._lock.release(force=True)
+        except OSError:
+            logging.getLogger(__name__).exception("The writers' lock could not be released.")
 
     def _drop_writer(self) -> None:
         """Closing rolls back, and the next write finds the file as it is by then."""
         if self._writer:
             self._writer.connection.close()
         self._writer = None
-        self._lock.release(force=True)
+        self._unlock()
 
     async def close(self) -> None:
         if self._task:

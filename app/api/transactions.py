@@ -1,0 +1,58 @@
+"""The database as one request uses it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Concatenate
+
+from app.errors import InDoubt, Unavailable
+from app.store.database import Database
+from app.store.session import Session
+
+
+@dataclass
+class Transactions:
+    database: Database
+    # Runs first in the request's write, and stops it by raising.
+    precondition: Callable[[Session], Awaitable[None]] | None = None
+    # Set for a GET that is made inside another request's write.
+    within: Session | None = None
+    stored: bool = False
+
+    def read[**P, R](
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
+        if self.within:
+            return work(self.within, *a, **k)
+        try:
+            return self.database.read(work, *a, **k)
+        except Unavailable as fault:
+            raise self._as_it_stands(fault) from fault.__cause__
+
+    async def read_long[**P, R](
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
+        if self.within:
+            return work(self.within, *a, **k)
+        try:
+            return await self.database.read_long(work, *a, **k)
+        except Unavailable as fault:
+            raise self._as_it_stands(fault) from fault.__cause__
+
+    async def write[**P, R](
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
+        async def job(session: Session) -> R:
+            if self.precondition and not self.stored:
+                await self.precondition(session)
+            return work(session, *a, **k)
+
+        try:
+            result = await self.database.transact(job)
+        except Unavailable as fault:
+            raise self._as_it_stands(fault) from fault.__cause__
+        self.stored = True
+        return result
+
+    def _as_it_stands(self, fault: Unavailable) -> Unavailable | InDoubt:
+        """A 503 promises that nothing was stored, so none may follow a commit."""
+        return InDoubt("The database failed part-way.") if self.stored else fault
