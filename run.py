@@ -5,6 +5,7 @@ python3 run.py test [pytest's options]
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -29,6 +30,13 @@ def install(lock: str) -> None:
     stamp.write_text(wanted)
 
 
+def wait_for(command: list[str]) -> int:
+    """Windows cannot hand this process over to the command, so both get the console's Ctrl+C."""
+    # On KeyboardInterrupt, subprocess would kill a server that was still finishing its commits.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)  # noqa: S603
+
+
 def main() -> None:
     if sys.version_info < (3, 15):  # noqa: UP036 - this file runs before anything checks
         sys.exit("wif-kamikaze needs Python 3.15 or newer.")
@@ -41,7 +49,7 @@ def main() -> None:
         install("requirements.txt")
         command = [str(PYTHON), "-m", "app", *arguments]
     if os.name == "nt":
-        sys.exit(subprocess.call(command))  # noqa: S603
+        sys.exit(wait_for(command))
     os.execv(command[0], command)  # noqa: S606
 
 

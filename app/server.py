@@ -42,8 +42,9 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         services.odds.start()
         yield
-        services.odds.stop()
+        # The commits come first, since long odds may outlast the patience of whoever stops us.
         await services.database.close()
+        services.odds.stop()
 
     # The busiest routes come first, and straight into the app: an included router is matched
     # through a second layer on every request.

@@ -1,20 +1,12 @@
 """What every request must pass before it is routed."""
 
-from ipaddress import ip_address
-
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.api.hosts import is_loopback
 from app.api.problems import TOO_LARGE, refused
 from app.documents import MOST_BYTES
 from app.errors import Forbidden, Refusal, TooLarge, WrongHost
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return False
 
 
 class Gate:

@@ -1,6 +1,5 @@
 """wif-kamikaze resolve, odds and designate"""
 
-import shlex
 import sys
 from argparse import Namespace
 from typing import Any
@@ -9,6 +8,7 @@ from app.cli import prompt, tables
 from app.cli.connection import connect, progress, show_json
 from app.cli.files import read_bytes, read_object
 from app.cli.main import QUESTION
+from app.cli.shell import command_line
 from app.client import Client, ProblemError
 from app.errors import Malformed
 from app.force_sheet import KINDS, read_forces
@@ -66,7 +66,8 @@ def resolve(options: Namespace) -> int:
     where = ["--url", options.url] if options.url else ["--database", str(options.database)]
     again = ["wif-kamikaze", "resolve", *where, "--combat", combat.id]
     again += ["--answer", f"{combat.question.key}=VALUE"]
-    print(f"\n{prompt.describe(combat.question)}\nGo on with: {shlex.join(again)}", file=sys.stderr)
+    asked = prompt.describe(combat.question)
+    print(f"\n{asked}\nGo on with: {command_line(again)}", file=sys.stderr)
     return QUESTION
 
 

@@ -7,11 +7,14 @@ from argparse import Namespace
 
 import uvicorn
 
-from app.api.gate import is_loopback
+from app.api.hosts import is_loopback
+from app.cli.shell import PYTHON
 from app.errors import Refusal
 from app.server import create_app, open_services
 
-HOW_TO_MAKE_A_KEY = 'Make one with: python3 -c "import secrets; print(secrets.token_urlsafe(32))"'
+HOW_TO_MAKE_A_KEY = f'Make one with: {PYTHON} -c "import secrets; print(secrets.token_urlsafe(32))"'
+# Seconds that requests have to finish at a stop. Docker kills a container after ten.
+GRACE = 5
 
 
 def serve(options: Namespace) -> None:
@@ -27,5 +30,17 @@ def serve(options: Namespace) -> None:
     print(f"Database: {options.database.resolve()}", file=sys.stderr)
     app = create_app(services, names if local else None)
     gc.freeze()
-    # No access log: it would cost a read a third of its time, and the journal is the record.
-    uvicorn.run(app, host=options.host, port=options.port, access_log=False, ws="none")
+    uvicorn.run(
+        app,
+        host=options.host,
+        port=options.port,
+        ws="none",
+        # It would cost a read a third of its time, and the journal is the record.
+        access_log=False,
+        # Left unsaid, it is taken from WEB_CONCURRENCY, which many hosts set.
+        workers=1,
+        # A proxy can be at any address. Nothing here uses a caller's address, and a false
+        # scheme changes only the cookies and links of the caller who sent it.
+        forwarded_allow_ips="*",
+        timeout_graceful_shutdown=GRACE,
+    )

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import pkgutil
 import signal
+import sys
 import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any
@@ -28,9 +29,12 @@ def _run(job: str, *arguments: Any) -> dict[str, Any]:
 
 def _prepare() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_the_server, daemon=True).start()
-    if hasattr(os, "nice"):
+    # A console sends its keys to this process too, but it is the server that stops it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
+    else:
         # Enough to let requests go first, and not so much that a busy machine starves it.
         os.nice(5)
     pkgutil.resolve_name(JOBS["advice"])

@@ -15,7 +15,8 @@ SCHEMA = "0001"
 def prepare(path: Path) -> None:
     """Creates or upgrades the database. A file that is not ours to upgrade is left untouched."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        # Windows ignores the mode of a file, but makes a folder with this one private.
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         if not path.exists():
             # It will hold seeds and secret orders.
             path.touch(0o600)

@@ -11,4 +11,8 @@ def writers_lock(path: Path, timeout: float) -> FileLock:
     SQLite's own lock ends before the checkpoint that follows a commit, and versions before 3.51.3
     can corrupt the log if another connection writes just then.
     """
-    return FileLock(f"{path.resolve()}.lock", timeout, mode=0o600, thread_local=False)
+    # On Windows the file would otherwise be deleted and made again at every commit, and a
+    # deletion that a virus scanner holds up can refuse the next writer.
+    return FileLock(
+        f"{path.resolve()}.lock", timeout, mode=0o600, thread_local=False, preserve_lock_file=True
+    )
