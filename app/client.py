@@ -1,14 +1,18 @@
 """A typed client for the API. docs/client.md shows it in use."""
 
+import re
 import secrets
 import time
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from app.api.hosts import is_loopback
 from app.schemas import books, games, replies, requests
 from app.schemas.odds import Advice, Comparison, Odds
 from app.schemas.orders import Orders
@@ -17,6 +21,11 @@ from app.schemas.replies import Combat, Problem
 # A request's model, or the same thing as plain data.
 Data = Mapping[str, Any]
 RETRIED = (429, 502, 503, 504)
+LONGEST_WAIT = 30.0
+# These fail before a byte of the request is sent.
+UNSENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+# The PUTs and PATCHes that do nothing more, and answer alike, the second time.
+REPEATABLE = re.compile(r"/v1/(combats/[^/]+/answers(/.+)?|games/[^/]+/(orders|proposals/\d+))$")
 
 
 class ProblemError(Exception):
@@ -35,8 +44,40 @@ def _plain(body: BaseModel | Data) -> Any:
     return body.model_dump(mode="json", exclude_unset=True) if isinstance(body, BaseModel) else body
 
 
+def _can_repeat(request: httpx.Request) -> bool:
+    """Whether it can be sent again even if it has been carried out."""
+    if request.method in ("GET", "HEAD"):
+        return True
+    if "If-Match" in request.headers or "If-None-Match" in request.headers:
+        # The second would be refused for the change that the first made.
+        return False
+    if request.method in ("PUT", "PATCH"):
+        return bool(REPEATABLE.search(request.url.path))
+    # A POST keeps its Idempotency-Key.
+    return request.method == "POST"
+
+
+def _stored_nothing(response: httpx.Response) -> bool:
+    """The service's own 503 says so. A proxy's may follow a request that got through."""
+    ours = response.headers.get("Content-Type") == "application/problem+json"
+    return response.status_code == 429 or (response.status_code == 503 and ours)
+
+
+def _asked_to_wait(response: httpx.Response) -> float:
+    """Retry-After is seconds or a date."""
+    text = response.headers.get("Retry-After", "")
+    if text.isdecimal():
+        return float(text)
+    try:
+        # Every HTTP date is in GMT, though the oldest form does not say so.
+        until = parsedate_to_datetime(text).replace(tzinfo=UTC)
+    except ValueError:
+        return 0
+    return (until - datetime.now(UTC)).total_seconds()
+
+
 class Client:
-    """Retries are safe: each POST keeps one Idempotency-Key, and every other call can repeat."""
+    """A call is retried only if it was not carried out, or does no harm the second time."""
 
     def __init__(
         self,
@@ -47,6 +88,9 @@ class Client:
         transport: httpx.BaseTransport | None = None,
     ) -> None:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
+        if transport is None and is_loopback(httpx.URL(url).host):
+            # With a transport of its own, httpx leaves the system's proxy out.
+            transport = httpx.HTTPTransport()
         self._http = httpx.Client(base_url=url, headers=headers, timeout=60, transport=transport)
         self._retries = retries
 
@@ -61,16 +105,7 @@ class Client:
         request = self._http.build_request(method, path, **options)
         if method == "POST":
             request.headers.setdefault("Idempotency-Key", secrets.token_urlsafe(24))
-        for attempt in range(self._retries + 1):
-            time.sleep(0.25 * (2**attempt - 1))
-            try:
-                response = self._http.send(request)
-            except httpx.TransportError:
-                if attempt == self._retries:
-                    raise
-            else:
-                if response.status_code not in RETRIED:
-                    break
+        response = self._persist(request)
         if response.is_success or response.status_code == 304:
             return response
         try:
@@ -80,6 +115,23 @@ class Client:
             detail = f"{request.url} answered {status} {title}. Is that the service's address?"
             problem = Problem(title=title, status=status, detail=detail)
         raise ProblemError(problem)
+
+    def _persist(self, request: httpx.Request) -> httpx.Response:
+        repeatable = _can_repeat(request)
+        for attempt in range(1, self._retries + 1):
+            wait = 0.25 * (2**attempt - 1)
+            try:
+                response = self._http.send(request)
+            except httpx.TransportError as error:
+                if not (repeatable or isinstance(error, UNSENT)):
+                    raise
+            else:
+                harmless = repeatable or _stored_nothing(response)
+                if not (response.status_code in RETRIED and harmless):
+                    return response
+                wait = max(wait, _asked_to_wait(response))
+            time.sleep(min(wait, LONGEST_WAIT))
+        return self._http.send(request)
 
     def _get[M: BaseModel](self, model: type[M], path: str, **query: Any) -> M:
         return model.model_validate_json(self.send("GET", path, params=query).content)
