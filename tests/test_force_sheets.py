@@ -187,6 +187,7 @@ def test_harmless_columns_are_passed_over():
     ("sheet", "saying"),
     [
         ("Name,Defense,AA\nOsprey,5,2\nTown", "A3.*'Town'.*#"),
+        ("Type,Defense,AA\nCV,5,2\nTRS", "A3.*'TRS'"),
         ("Type,Name,ATA\nFTR,Zeke,6\n,Jack", "B3.*'Jack'"),
         ("Type,Name,ATA\nFTR,Zeke,6\nFTR;Jack;7", "A3"),
         ("Type,Name,ATA\nFTR,Zeke,6\nGermany\nFTR,Emil,5", "A3.*Power"),

@@ -107,7 +107,8 @@ def _check_note(row: Row, header: Header) -> None:
     _check_heading(row, header)
     text, places = row.cell(row.margin), header.places("ships")
     names = [places.get(field) for field in ("id", "unit", "name", "class")]
-    if row.margin in names or NUMBER.fullmatch(text) or _UNSPLIT.fullmatch(tidy(text)):
+    code = row.margin == places.get("type") and re.fullmatch(r"[A-Z]{2,4}", text)
+    if row.margin in names or code or NUMBER.fullmatch(text) or _UNSPLIT.fullmatch(tidy(text)):
         raise Malformed(
             f"Cell {cell_name(row.number, row.margin)}: {quoted(text)} is alone in its row. If it "
             "is a unit, fill in its other cells. If it is a note, start it with #."
