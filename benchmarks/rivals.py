@@ -78,8 +78,8 @@ class Forgetful:
     def read(self, work, *arguments):
         return work(self, *arguments)
 
-    async def write(self, work, *arguments):
-        return work(self, *arguments)
+    async def transact(self, job):
+        return await job(self)
 
     async def close(self):
         pass

@@ -9,6 +9,7 @@ from tests.builders import (
     entry,
     fighter,
     ok,
+    plane,
     post,
     put,
     refused,

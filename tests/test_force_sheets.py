@@ -98,8 +98,6 @@ def test_aircraft_and_ships_share_a_header(sheet):
         ("Type,ATA\nFTR,*", "B2.*whole number"),
         ("Name,Defense,AA\nOsprey,5,2\nTown,6,", "C3.*AA.*0"),
         ("Type,Defense,AA\nCV,5,2\nCA,,1", "B3.*Defense"),
-        ("Type,Name,ATS\nNAV,Betty,3", "Row 2.*column headed ATA"),
-        ("Name,Defense\nOsprey,5", "Row 2.*column headed AA"),
     ],
 )
 def test_a_missing_rating_is_refused(sheet, saying):
@@ -156,8 +154,6 @@ def test_a_value_under_another_kinds_column_is_refused(sheet, saying):
         ("Power,Type,ATA\n,NAV,4\nGermany,NAV,3", "A2"),
         ("Power,Type,AA,Defense\nGermany,CA,1,6\n,NAV,3,", "A3"),
         ("Type,Name,ATA\nNAV,Betty,4\n,Nell,3", "A3"),
-        ("Type,ATA,Cost\nNAV,4,2\nNAV,3,", "C3"),
-        ("Type,ATA,Count\nNAV,4,2\nNAV,3,", "C3"),
         ("Type,ATA,Role\nNAV,4,bomber\nCVP,3,", "C3"),
         ("Type,ATA,Carrier\nCVP,4,Osprey\nCVP,3,", "C3"),
         ("Type,ATA,Kamikaze\nNAV,4,yes\nNAV,3,\nNAV,3,no", "C3"),

@@ -74,6 +74,7 @@ def test_a_1945_carrier_battle_takes_one_request_from_each_player(server, varian
         {},
         None,
     )
+    orders = {name: order for name, order in orders.items() if name != "declare"}
     done = ok(put(game.allies, opened, "accept.allies", True, nonce="yours", orders=orders))
 
     assert done["status"] == "complete"

@@ -103,13 +103,8 @@ class Line:
 
     def _ratings(self) -> Unit:
         for field in _RATINGS[self.kind]:
-            needs = f"{_CALLED[self.kind]} needs its {TITLES[field]}"
-            if field not in self.places:
-                raise Malformed(
-                    f"Row {self.row.number}: {needs}. Add a column headed {TITLES[field]} to row "
-                    f"{self.header.row.number}, with 0 for none."
-                )
-            if field not in self.written:
+            if field in self.places and field not in self.written:
+                needs = f"{_CALLED[self.kind]} needs its {TITLES[field]}"
                 raise self.fault(field, f"{needs}. {UNMERGE}, and write 0 for none.")
         return dict.fromkeys(_RATINGS[self.kind], 0)
 

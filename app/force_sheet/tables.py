@@ -25,7 +25,6 @@ _REMARK = re.compile(r"#.*|(notes?|source)\b.*")
 # A whole unit in one cell: it was typed with another separator than its header.
 _UNSPLIT = re.compile(r".*[,;|] ?\d{1,2}([,;|].*)?|(ftr|lnd|nav|atr|cvp)\b.*\d.*")
 # Under these, a blank below a value is as likely to be merged as to mean the default.
-_OFTEN_MERGED = ("build_cost", "cost_1", "cost_2", "count")
 _OFTEN_MERGED_BY_TYPE = {"FTR": ("role",), "CVP": ("role", "carrier")}
 
 
@@ -123,7 +122,7 @@ def _check_blanks(lines: list[Line]) -> None:
     for above, line in zip([None, *lines], lines, strict=False):
         doubtful = filled & {"power"} if line.kind == "aircraft" else set()
         if above and above.kind == line.kind:
-            merged = {*_OFTEN_MERGED, *spelt.intersection(MARKS[line.kind])}
+            merged = spelt.intersection(MARKS[line.kind])
             merged.update(_OFTEN_MERGED_BY_TYPE.get(line.cells.get("type", "").upper(), ()))
             if line.kind == "ships":
                 merged.add("class" if "class" in above.cells else "type")
