@@ -47,7 +47,7 @@ def main() -> None:
         command = [str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]]
     else:
         install("requirements.txt")
-        command = [str(PYTHON), "-m", "app", *arguments]
+        command = [str(PYTHON), "-m", "wif_kamikaze", *arguments]
     if os.name == "nt":
         sys.exit(wait_for(command))
     os.execv(command[0], command)  # noqa: S606

@@ -6,17 +6,23 @@ import time
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any, Self
+from functools import partial
+from typing import Any, Self, cast
 from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from app.api.hosts import is_loopback
-from app.schemas import books, games, replies, requests
-from app.schemas.odds import Advice, Comparison, Odds
-from app.schemas.orders import Orders
-from app.schemas.replies import Combat, Problem
+from .api.hosts import is_loopback
+from .procedures.registry import PROCEDURES
+from .referee.consent import is_acceptance
+from .referee.models import PlayRequest, PlayView
+from .referee.procedure import Procedure
+from .schemas import books, games, replies, requests
+from .schemas.odds import Advice, Comparison, Odds
+from .schemas.orders import Orders
+from .schemas.plays import Listing
+from .schemas.replies import Combat, Problem
 
 # A request's model, or the same thing as plain data.
 Data = Mapping[str, Any]
@@ -25,7 +31,7 @@ LONGEST_WAIT = 30.0
 # These fail before a byte of the request is sent.
 UNSENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 # The PUTs and PATCHes that do nothing more, and answer alike, the second time.
-REPEATABLE = re.compile(r"/v1/(combats/[^/]+/answers(/.+)?|games/[^/]+/(orders|proposals/\d+))$")
+REPEATABLE = re.compile(r"/v1/([^/]+/[^/]+/answers(/.+)?|games/[^/]+/(orders|proposals/\d+))$")
 
 
 class ProblemError(Exception):
@@ -93,6 +99,11 @@ class Client:
             transport = httpx.HTTPTransport()
         self._http = httpx.Client(base_url=url, headers=headers, timeout=60, transport=transport)
         self._retries = retries
+        combats: Plays[Combat] = self.plays("combat")
+        self.open_combat, self.combat, self.combats = combats.open, combats.get, combats.all
+        self.answer, self.answer_all = combats.answer, combats.answer_all
+        self.report, self.record = combats.report, combats.record
+        self.void, self.correct = combats.void, combats.correct
 
     def __enter__(self) -> Self:
         return self
@@ -133,82 +144,44 @@ class Client:
             time.sleep(min(wait, LONGEST_WAIT))
         return self._http.send(request)
 
-    def _get[M: BaseModel](self, model: type[M], path: str, **query: Any) -> M:
+    def get[M: BaseModel](self, model: type[M], path: str, **query: Any) -> M:
         return model.model_validate_json(self.send("GET", path, params=query).content)
 
-    def _call[M: BaseModel](
+    def call[M: BaseModel](
         self, model: type[M], method: str, path: str, body: BaseModel | Data
     ) -> M:
         return model.model_validate_json(self.send(method, path, json=_plain(body)).content)
 
-    def open_combat(self, request: requests.CombatRequest | Data) -> Combat:
-        """In a game it adds a random nonce, unless the request has one."""
-        body = _plain(request)
-        body = {"nonce": secrets.token_hex(16), **body} if body.get("game") else body
-        return self._call(Combat, "POST", _path("combats"), body)
-
-    def combat(self, id: str) -> Combat:
-        return self._get(Combat, _path("combats", id))
-
-    def combats(self) -> Iterator[replies.CombatSummary]:
-        page = self._get(replies.CombatList, _path("combats"))
-        yield from page.items
-        while page.next:
-            page = self._get(replies.CombatList, _path("combats"), cursor=page.next)
-            yield from page.items
-
-    def answer(self, id: str, key: str, value: Any, **beside: Any) -> Combat:
-        """`beside` is what may go beside the value: note, columns, rows, nonce and so on."""
-        if key.startswith("accept."):
-            beside.setdefault("nonce", secrets.token_hex(16))
-        path = _path("combats", id, "answers", key)
-        return self._call(Combat, "PUT", path, {"value": value, **beside})
-
-    def answer_all(self, id: str, answers: Data) -> Combat:
-        return self._call(Combat, "PATCH", _path("combats", id, "answers"), answers)
-
-    def report(self, id: str, since: int = 0, markdown: bool = False) -> str:
-        query = {"since": since, "format": "markdown" if markdown else "text"}
-        return self.send("GET", _path("combats", id, "report"), params=query).text
-
-    def record(self, id: str) -> dict[str, Any]:
-        """As plain data, since its digest covers the exact fields."""
-        record: dict[str, Any] = self.send("GET", _path("combats", id, "record")).json()
-        return record
+    def plays(self, procedure: str) -> Plays[Any]:
+        """The calls for one procedure, such as `roll`."""
+        return Plays(self, PROCEDURES[procedure])
 
     def next_round(self, id: str) -> requests.CombatRequest:
-        return self._get(requests.CombatRequest, _path("combats", id, "next-round"))
-
-    def void(self, id: str, reason: str) -> Combat:
-        return self._call(Combat, "POST", _path("combats", id, "void"), {"reason": reason})
-
-    def correct(self, id: str, request: requests.CorrectionRequest | Data) -> Combat:
-        body = {"nonce": secrets.token_hex(16), **_plain(request)}
-        return self._call(Combat, "POST", _path("combats", id, "corrections"), body)
+        return self.get(requests.CombatRequest, _path("combats", id, "next-round"))
 
     def odds(self, request: requests.CombatRequest | Data) -> Odds:
-        return self._call(Odds, "POST", _path("odds"), request)
+        return self.call(Odds, "POST", _path("odds"), request)
 
     def combat_odds(self, id: str) -> Odds:
-        return self._get(Odds, _path("combats", id, "odds"))
+        return self.get(Odds, _path("combats", id, "odds"))
 
     def advice(self, request: requests.AdviceRequest | Data) -> Advice:
-        return self._call(Advice, "POST", _path("odds", "advice"), request)
+        return self.call(Advice, "POST", _path("odds", "advice"), request)
 
     def combat_advice(self, id: str, weights: requests.Weights | Data | None = None) -> Advice:
-        return self._call(Advice, "POST", _path("combats", id, "advice"), weights or {})
+        return self.call(Advice, "POST", _path("combats", id, "advice"), weights or {})
 
     def compare_variants(self, request: requests.AdviceRequest | Data) -> Comparison:
-        return self._call(Comparison, "POST", _path("odds", "variants"), request)
+        return self.call(Comparison, "POST", _path("odds", "variants"), request)
 
     def designate(self, request: requests.DesignationRequest | Data) -> replies.Designation:
-        return self._call(replies.Designation, "POST", _path("designations"), request)
+        return self.call(replies.Designation, "POST", _path("designations"), request)
 
     def create_book(self, name: str) -> books.Book:
-        return self._call(books.Book, "POST", _path("chart-books"), {"name": name})
+        return self.call(books.Book, "POST", _path("chart-books"), {"name": name})
 
     def list_books(self) -> books.BookList:
-        return self._get(books.BookList, _path("chart-books"))
+        return self.get(books.BookList, _path("chart-books"))
 
     def load_chart(self, book: str, chart: str, grid: str | bytes) -> books.BookChange:
         path, headers = _path("chart-books", book, chart), {"Content-Type": "text/csv"}
@@ -222,17 +195,17 @@ class Client:
         return self.send("GET", _path("chart-templates", chart)).text
 
     def create_game(self, request: games.GameRequest | Data) -> games.NewGame:
-        return self._call(games.NewGame, "POST", _path("games"), request)
+        return self.call(games.NewGame, "POST", _path("games"), request)
 
     def claim_seat(self, game: str, invitation: str) -> games.Seat:
         body = {"invitation": invitation}
-        return self._call(games.Seat, "POST", _path("games", game, "seats"), body)
+        return self.call(games.Seat, "POST", _path("games", game, "seats"), body)
 
     def game(self, id: str) -> games.Game:
-        return self._get(games.Game, _path("games", id))
+        return self.get(games.Game, _path("games", id))
 
     def give_orders(self, game: str, orders: Orders | Data) -> Orders:
-        return self._call(Orders, "PUT", _path("games", game, "orders"), orders)
+        return self.call(Orders, "PUT", _path("games", game, "orders"), orders)
 
     def waiting(self, game: str, etag: str = "") -> tuple[games.Waiting | None, str]:
         """What waits for me and its ETag; None if nothing has changed since that `etag`."""
@@ -245,4 +218,55 @@ class Client:
 
     def judge(self, game: str, proposal: int, confirmed: bool) -> books.Proposal:
         path = _path("games", game, "proposals", proposal)
-        return self._call(books.Proposal, "PUT", path, {"confirmed": confirmed})
+        return self.call(books.Proposal, "PUT", path, {"confirmed": confirmed})
+
+
+class Plays[View: PlayView]:
+    """The calls that every procedure has."""
+
+    def __init__(self, client: Client, procedure: Procedure) -> None:
+        self._client, self._view = client, cast(type[View], procedure.view)
+        self._listing = Listing[procedure.summary]  # type: ignore[name-defined]
+        self._path = partial(_path, procedure.collection)
+
+    def open(self, request: PlayRequest | Data) -> View:
+        """In a game it adds a random nonce, unless the request has one."""
+        body = _plain(request)
+        body = {"nonce": secrets.token_hex(16), **body} if body.get("game") else body
+        return self._client.call(self._view, "POST", self._path(), body)
+
+    def get(self, id: str) -> View:
+        return self._client.get(self._view, self._path(id))
+
+    def all(self) -> Iterator[Any]:
+        """The summaries, newest first."""
+        page = self._client.get(self._listing, self._path())
+        yield from page.items
+        while page.next:
+            page = self._client.get(self._listing, self._path(), cursor=page.next)
+            yield from page.items
+
+    def answer(self, id: str, key: str, value: Any, **beside: Any) -> View:
+        """`beside` is what may go beside the value: note, columns, rows, nonce and so on."""
+        if is_acceptance(key):
+            beside.setdefault("nonce", secrets.token_hex(16))
+        body = {"value": value, **beside}
+        return self._client.call(self._view, "PUT", self._path(id, "answers", key), body)
+
+    def answer_all(self, id: str, answers: Data) -> View:
+        return self._client.call(self._view, "PATCH", self._path(id, "answers"), answers)
+
+    def report(self, id: str, since: int = 0, markdown: bool = False) -> str:
+        query = {"since": since, "format": "markdown" if markdown else "text"}
+        return self._client.send("GET", self._path(id, "report"), params=query).text
+
+    def record(self, id: str) -> Any:
+        """As parsed JSON, since its digest covers the exact fields."""
+        return self._client.send("GET", self._path(id, "record")).json()
+
+    def void(self, id: str, reason: str) -> View:
+        return self._client.call(self._view, "POST", self._path(id, "void"), {"reason": reason})
+
+    def correct(self, id: str, request: requests.CorrectionRequest | Data) -> View:
+        body = {"nonce": secrets.token_hex(16), **_plain(request)}
+        return self._client.call(self._view, "POST", self._path(id, "corrections"), body)

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from app.errors import Malformed
-from app.words import quoted
+from .errors import Malformed
+from .text.words import quoted
 
 MOST_BYTES = 1_000_000
 MOST_FIELDS = 40_000
@@ -65,7 +64,7 @@ def fingerprint(document: Any) -> str:
 
 def shipped(folder: str) -> Path:
     """A top-level folder of the project, which a wheel carries inside the package."""
-    package = Path(str(files("app")))
+    package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 

@@ -79,6 +79,10 @@ class Unavailable(Refusal):
     status = 503
 
 
+def not_found(what: str) -> NotFound:
+    return NotFound(f"There is no {what} with that id.")
+
+
 def pointer_to(*path: str | int) -> str:
     """An RFC 6901 pointer into the request."""
     return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)

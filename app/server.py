@@ -8,19 +8,20 @@ from pathlib import Path
 from fastapi import FastAPI, Response
 from starlette.types import ASGIApp
 
-from app import __version__
-from app.api import books, combats, designations, games, odds
-from app.api.call import OPEN, Call, Services, router
-from app.api.description import ABOUT, describe
-from app.api.gate import Gate
-from app.api.problems import HANDLED, answer_error
-from app.odds.worker import OddsWorker
-from app.rules import RULES_VERSION
-from app.schemas.replies import Health
-from app.store.database import Database
-from app.store.files import prepare
-from app.store.tables import TokenRow
-from app.web import site
+from .api import books, games, plays
+from .api.call import OPEN, Call, Services, router
+from .api.description import ABOUT, describe
+from .api.gate import Gate
+from .api.problems import HANDLED, answer_error
+from .api.wif import combats, designations, odds
+from .procedures.registry import FIRST, PROCEDURES
+from .procedures.wif.odds.worker import OddsWorker
+from .schemas.service import Health
+from .store.database import Database
+from .store.files import prepare
+from .store.tables import TokenRow
+from .version import VERSION
+from .web import site
 
 health = router("Service")
 
@@ -29,7 +30,7 @@ health = router("Service")
 async def healthz(call: Call) -> Response:
     """Answers while the database can be read."""
     call.database.read(lambda session: session.one(TokenRow, "id", id=""))
-    return call.reply({"status": "ok", "version": __version__, "rules_version": RULES_VERSION})
+    return call.reply(Health(status="ok", version=VERSION, rules_version=FIRST.rules_version))
 
 
 def open_services(database: Path, api_key: str | None = None) -> Services:
@@ -49,10 +50,11 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
     # The busiest routes come first, and straight into the app: an included router is matched
     # through a second layer on every request.
     modules = (combats, odds, games, books, designations)
-    routes = [*module.routes.routes for module in modules]
+    routers = [*map(plays.routes_of, PROCEDURES.values()), *(module.routes for module in modules)]
+    routes = [*each.routes for each in routers]
     app = FastAPI(
         title="wif-kamikaze",
-        version=__version__,
+        version=VERSION,
         description=ABOUT,
         routes=[*routes, *health.routes, *site.routes()],
         lifespan=lifespan,

@@ -8,7 +8,6 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from app.charts.cells import CHARTS
 from benchmarks.forces import USUAL, raid
 from tests.builders import Game, example
 from tests.servers import Server, cli
@@ -152,8 +151,8 @@ def exercise(server, folder, forces, bands, played, note):
     command("resolve --url", server.url, Path(folder, "combat"))
     command("odds", Path(folder, "combat"), *local)
     command("designate", Path(folder, "designation"), *local)
-    command("charts import", known["book"], CHARTS[2], Path(folder, "grid"), *local)
-    command("charts export", known["book"], CHARTS[2], *local)
+    command("charts import", known["book"], "air_to_sea", Path(folder, "grid"), *local)
+    command("charts export", known["book"], "air_to_sea", *local)
     command("verify", Path(folder, "record"))
     command("backup", Path(folder, "copy.db"), *local)
 

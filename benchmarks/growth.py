@@ -10,16 +10,17 @@ import tracemalloc
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from app.schemas.requests import CombatRequest
-from app.service import combats
-from app.service.access import Caller
-from app.service.attempts import Attempt
-from app.store.files import prepare
-from app.store.session import Session
 from benchmarks.forces import USUAL, raid
 from tests.builders import ok
 from tests.random_play import Local
 from tests.servers import Server
+from wif_kamikaze.campaign.combats import COMBAT
+from wif_kamikaze.schemas.requests import CombatRequest
+from wif_kamikaze.service.callers import Caller
+from wif_kamikaze.service.idempotency import Idempotency
+from wif_kamikaze.service.opening import open_play
+from wif_kamikaze.store.files import prepare
+from wif_kamikaze.store.session import Session
 
 SAMPLES = 90
 
@@ -35,7 +36,7 @@ def fill(path, count):
         connection.row_factory = sqlite3.Row
         session = Session(connection)
         return [
-            combats.open_combat(session, Caller(), posted[n % 20], Attempt())[0]
+            open_play(session, Caller(), COMBAT, posted[n % 20], Idempotency())[0]
             for n in range(count)
         ]
 

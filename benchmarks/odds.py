@@ -7,17 +7,17 @@ import time
 from functools import cache
 
 import icepool
-from msgspec import convert, to_builtins
 
-from app.charts import cells
-from app.charts.practice import practice_book
-from app.odds import dice
-from app.odds.advice import advise
-from app.odds.solver import odds, sample
-from app.rules.units import rounded
-from app.schemas.requests import Weights
 from benchmarks.forces import LARGE, USUAL, carrier_battle, raid
 from tests.random_play import Local
+from wif_kamikaze.procedures.registry import practice
+from wif_kamikaze.procedures.wif.charts import AIR_TO_AIR, air_result, dice_pool, hits_of
+from wif_kamikaze.procedures.wif.odds import dice
+from wif_kamikaze.procedures.wif.odds.advice import advise
+from wif_kamikaze.procedures.wif.odds.solver import odds, sample
+from wif_kamikaze.procedures.wif.units import rounded
+from wif_kamikaze.schemas.requests import Weights
+from wif_kamikaze.text.data import decoder, encode
 
 VARIANTS = ("original", "replacement")
 
@@ -25,8 +25,8 @@ VARIANTS = ("original", "replacement")
 def timed(work, request, *more):
     """Seconds and the answer, with nothing left over from the last run."""
     situation = Local().situation(request)
-    situation = convert(to_builtins(situation), type(situation))
-    for cached in (dice.totals, cells.air_result, cells.dice_pool, cells.hits_of):
+    situation = decoder(type(situation))(encode(situation))
+    for cached in (dice.totals, air_result, dice_pool, hits_of):
         cached.cache_clear()
     began = time.perf_counter()
     answer = work(situation, *more)
@@ -51,12 +51,12 @@ def fight_in_icepool(request, rounds=20):
     Its state is only the two lines and the bombers cleared, and each roll is reduced to its effect
     first: both are in icepool's favour.
     """
-    book, twice = practice_book(), request["variant"] == "replacement"
+    book, twice = practice(), request["variant"] == "replacement"
     planes = {p["id"]: p for side in ("axis", "allies") for p in request[side]["aircraft"]}
 
     @cache
     def shot(column):
-        return (2 @ icepool.d10).map(lambda roll: book.find("air_to_air", column, roll).value[:2])
+        return (2 @ icepool.d10).map(lambda roll: book.find(AIR_TO_AIR, column, roll).value[:2])
 
     def strength(line):
         return 10 * planes[line[0]]["air_to_air"] + sum(planes[p]["air_to_air"] for p in line[1:])

@@ -15,12 +15,17 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 from sqlmodel import JSON, Column, Field, Session, SQLModel, create_engine
 
-from app.schemas.answers import read_answers
-from app.schemas.replies import Combat
-from app.schemas.requests import CombatRequest
-from app.server import create_app, open_services
-from app.service import combats, play, stored
-from app.service.access import Caller
+from wif_kamikaze.campaign.combats import COMBAT
+from wif_kamikaze.procedures.wif.orders.models import Orders
+from wif_kamikaze.schemas.answers import read_answers
+from wif_kamikaze.schemas.replies import Combat
+from wif_kamikaze.schemas.requests import CombatRequest
+from wif_kamikaze.server import create_app, open_services
+from wif_kamikaze.service.answering import hold
+from wif_kamikaze.service.callers import Caller
+from wif_kamikaze.service.opening import draft
+from wif_kamikaze.service.running import run
+from wif_kamikaze.store.plays import view_parts
 
 
 class TutorialCombat(SQLModel, table=True):
@@ -46,10 +51,18 @@ def tutorial(database, typed=True):
     @app.post("/v1/combats", **model)
     def create(request: CombatRequest, session: Annotated[Session, Depends(get_session)]):
         # With the practice charts and no game, the rules need no session.
-        combat = combats.draft(None, Caller(), request, None)
-        play.run(None, combat, play.hold(None, Caller(), combat, read_answers(request.answers, "")))
-        view = to_builtins(stored.summary_of(combat) | stored.details_of(combat))
-        row = TutorialCombat(id=combat.id, view=view, play=to_builtins(replace(combat, journal=[])))
+        combat = draft(None, Caller(), COMBAT, request, None)
+        run(
+            None,
+            combat,
+            hold(None, Caller(), combat, read_answers(COMBAT.keys, request.answers, "")),
+        )
+        view = to_builtins(view_parts(combat)[2])
+        row = TutorialCombat(
+            id=combat.id,
+            view=view,
+            play=to_builtins(replace(combat, journal=[]), enc_hook=Orders.plain),
+        )
         session.add(row)
         session.commit()
         session.refresh(row)

@@ -10,8 +10,8 @@ import os
 import sys
 from pathlib import Path
 
-from app.client import Client, ProblemError
-from app.schemas.games import Task
+from wif_kamikaze.client import Client, ProblemError
+from wif_kamikaze.schemas.games import Task
 
 
 def agrees(question: str) -> bool:

@@ -1,4 +1,4 @@
-"""Alembic's entry point, for app.store.upgrade and for the alembic command."""
+"""Alembic's entry point, for store/upgrade.py and for the alembic command."""
 
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from alembic.operations import MigrationScript, Operations
 from sqlalchemy import Connection, create_engine
 from sqlmodel import AutoString, SQLModel
 
-import app.store.tables  # noqa: F401 - fills the metadata
+import wif_kamikaze.store.tables  # noqa: F401 - fills the metadata
 
 
 def migrate_scratch(connection: Connection) -> None:
@@ -42,7 +42,7 @@ def run(connection: Connection) -> None:
         context.run_migrations()
 
 
-# app.store.upgrade opens the connection and owns the transaction. The command brings none.
+# store/upgrade.py opens the connection and owns the transaction. The command brings none.
 if given := context.config.attributes.get("connection"):
     run(given)
 else:

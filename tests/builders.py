@@ -2,7 +2,7 @@
 
 import json
 
-from app.documents import example  # noqa: F401 - the tests take it from here
+from wif_kamikaze.documents import example  # noqa: F401 - the tests take it from here
 
 
 def plane(id, type="NAV", air_to_air=3, **more):

@@ -6,12 +6,15 @@ from msgspec import json
 from sqlalchemy import create_engine
 from sqlmodel import SQLModel
 
-from app.schemas.answers import read_answers
-from app.schemas.requests import CombatRequest
-from app.service import combats, forecasts, records
-from app.service.access import Caller
-from app.service.attempts import Attempt
-from app.store.session import Session
+from wif_kamikaze.campaign import odds
+from wif_kamikaze.campaign.combats import COMBAT
+from wif_kamikaze.schemas.answers import read_answers
+from wif_kamikaze.schemas.requests import CombatRequest
+from wif_kamikaze.service import answering, opening, records
+from wif_kamikaze.service.callers import Caller
+from wif_kamikaze.service.idempotency import Idempotency
+from wif_kamikaze.store.plays import Ref
+from wif_kamikaze.store.session import Session
 
 AIR_RESULTS = ["none", "DX", "AX", "DA", "AA", "DC", "AC", "AX PX", "DX orange"]
 
@@ -25,17 +28,21 @@ class Local:
 
     def open(self, request):
         posted = CombatRequest.model_validate(request)
-        return json.decode(combats.open_combat(self.session, Caller(), posted, Attempt())[1])
+        return json.decode(
+            opening.open_play(self.session, Caller(), COMBAT, posted, Idempotency())[1]
+        )
 
     def answer(self, combat, answers):
-        given = read_answers(answers, "")
-        return json.decode(combats.answer(self.session, Caller(), combat["id"], given))
+        given = read_answers(COMBAT.keys, answers, "")
+        return json.decode(
+            answering.answer(self.session, Caller(), Ref(COMBAT, combat["id"]), given)
+        )
 
     def record(self, combat):
-        return records.record(self.session, Caller(), combat["id"])
+        return json.decode(records.record(self.session, Caller(), Ref(COMBAT, combat["id"])).json)
 
     def situation(self, request):
-        return forecasts.of_request(self.session, Caller(), CombatRequest.model_validate(request))
+        return odds.of_request(self.session, Caller(), CombatRequest.model_validate(request))
 
 
 def random_combat(rng, planes=5, ships=5):

@@ -10,12 +10,13 @@ from pathlib import Path
 import httpx
 
 ROOT = Path(__file__).parent.parent
-COMMAND = [sys.executable, "-m", "app"]
+COMMAND = [sys.executable, "-m", "wif_kamikaze"]
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith("WIF_")}
 # The servers and commands under test treat deprecations as the tests themselves do.
 CLEAN["PYTHONWARNINGS"] = "error::DeprecationWarning,error::PendingDeprecationWarning"
 
 
+CLEAN["PYTHONPATH"] = str(ROOT / "checkout")
 # Well under uvicorn's five seconds, so that no request meets a connection as it closes.
 LIMITS = httpx.Limits(keepalive_expiry=2)
 

@@ -11,6 +11,8 @@ CASES = sorted((Path(__file__).parent / "cases").rglob("*.json"))
 def part_of(got, want):
     if isinstance(want, dict) and isinstance(got, dict):
         return {key: part_of(got.get(key, "absent"), value) for key, value in want.items()}
+    if isinstance(want, list) and isinstance(got, list) and len(want) == len(got):
+        return list(map(part_of, got, want, strict=True))
     return got
 
 

@@ -6,8 +6,8 @@ from email.utils import format_datetime
 import httpx
 import pytest
 
-from app.client import Client, ProblemError
 from tests.servers import free_port
+from wif_kamikaze.client import Client, ProblemError
 
 UNSAFE = [
     ("PUT", "/v1/games/g/token"),
@@ -38,7 +38,7 @@ def refusal(status, **headers):
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr("app.client.time", type("Clock", (), {"sleep": waits.append}))
+    monkeypatch.setattr("wif_kamikaze.client.time", type("Clock", (), {"sleep": waits.append}))
     return waits
 
 

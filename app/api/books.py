@@ -2,20 +2,18 @@
 
 from fastapi import Response
 
-from app.api.call import Call, router, text_reply
-from app.schemas.base import ChartName
-from app.schemas.books import (
+from ..schemas.books import (
     AffectedCombats,
     Book,
     BookChange,
     BookList,
     BookRequest,
     CellRequest,
-    Coverage,
+    ChartName,
 )
-from app.schemas.requests import CombatRequest
-from app.service import books, forecasts, shelf
-from app.sheets import text_of
+from ..service import books
+from ..text.sheets import text_of
+from .call import Call, router, text_reply
 
 routes = router("Chart books")
 ONE = "/v1/chart-books/{id}"
@@ -26,8 +24,8 @@ GRID_BODY = {"requestBody": {"required": True, "content": {CSV: {"schema": {"typ
 @routes.post("/v1/chart-books", status_code=201, response_model=Book)
 async def create_book(call: Call, request: BookRequest) -> Response:
     """An empty book, which learns each cell that its combats ask for."""
-    view = await call.database.write(books.create, call.caller, request, call.attempt)
-    return call.reply(view, 201, at=f"/v1/chart-books/{view['id']}")
+    view = await call.database.write(books.create, call.caller, request, call.idempotency)
+    return call.reply(view, 201, at=f"/v1/chart-books/{view.id}")
 
 
 @routes.get("/v1/chart-books", response_model=BookList)
@@ -40,14 +38,6 @@ async def list_books(call: Call) -> Response:
 async def get_book(call: Call, id: str) -> Response:
     """Which cells are known, who gave each and where, and likely slips."""
     return call.reply(call.database.read(books.show, call.caller, id))
-
-
-@routes.post(ONE + "/coverage", response_model=Coverage)
-async def get_coverage(call: Call, id: str, request: CombatRequest) -> Response:
-    """The cells that this combat could need, and which of them the book lacks."""
-    book = call.database.read(shelf.take_down, call.caller, id).book
-    battle = call.database.read(forecasts.of_request, call.caller, request).battle
-    return call.reply(books.coverage(book, battle))
 
 
 @routes.get(ONE + "/affected-combats", response_model=AffectedCombats)

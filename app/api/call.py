@@ -7,18 +7,18 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
-from msgspec import json
 from starlette.routing import Match
 
-from app.api import conditions
-from app.api.transactions import Transactions
-from app.documents import read_json
-from app.errors import Unauthorized, WrongMediaType
-from app.odds.worker import OddsWorker
-from app.service.access import Caller, identify
-from app.service.attempts import Attempt
-from app.store.database import Database
-from app.store.session import Session
+from ..documents import read_json
+from ..errors import Unauthorized, WrongMediaType
+from ..procedures.wif.odds.worker import OddsWorker
+from ..service.callers import Caller, identify
+from ..service.idempotency import Idempotency
+from ..store.database import Database
+from ..store.session import Session
+from ..text.data import encode
+from . import conditions
+from .transactions import Transactions
 
 JSON = "application/json"
 READS = ("GET", "HEAD")
@@ -51,9 +51,9 @@ class Call(Request):
         return Transactions(self.services.database, within=self.scope.get(WITHIN))
 
     @property
-    def attempt(self) -> Attempt:
+    def idempotency(self) -> Idempotency:
         key = self.headers.get("idempotency-key")
-        return Attempt(key, self.caller.credential, self.scope["path"], self.document)
+        return Idempotency(key, self.caller.credential, self.scope["path"], self.document)
 
     def identify(self, credential: str | None) -> Caller:
         return self.database.read(identify, self.services.api_key, credential)
@@ -64,7 +64,7 @@ class Call(Request):
     def reply(self, body: Any, status: int = 200, media_type: str = JSON, at: str = "") -> Response:
         """`at` is the Location of what was made. A GET gets an ETag, and a 304 if it matches."""
         content = body.encode() if isinstance(body, str) else body
-        content = content if isinstance(content, bytes) else json.encode(content)
+        content = content if isinstance(content, bytes) else encode(content)
         headers = PRIVATE | ({"Location": at} if at else {})
         if self.method in READS:
             tag = headers["ETag"] = conditions.tag_of(content)

@@ -6,7 +6,7 @@ import re
 from fastapi import Request
 from starlette.datastructures import Headers
 
-from app.errors import Stale
+from ..errors import Stale
 
 CONDITIONS = (b"if-match", b"if-none-match")
 TAG = re.compile(r'(?:W/)?"[^"]*"|\*')

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import Body, FastAPI
 from fastapi.openapi.models import Example
 
-from app.api.problems import PROBLEM_JSON
-from app.documents import example
-from app.schemas.replies import Problem
+from ..documents import example
+from ..schemas.service import Problem
+from .problems import PROBLEM_JSON
 
 ABOUT = """An unofficial referee for World in Flames combat with kamikazes (rule 14.8, original or
 replacement). It never guesses a chart cell: what it does not know, it asks.

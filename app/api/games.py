@@ -4,16 +4,15 @@ from typing import Annotated
 
 from fastapi import Path, Response
 
-from app.api.call import OPEN, Call, router
-from app.schemas.books import Proposal
-from app.schemas.games import (
+from ..procedures.registry import Orders, Roster
+from ..schemas.books import Proposal
+from ..schemas.games import (
     Game,
     GameExport,
     GameRequest,
     NewGame,
     NewToken,
     Proposals,
-    Roster,
     Seat,
     SeatRequest,
     TeammateRequest,
@@ -21,8 +20,8 @@ from app.schemas.games import (
     Verdict,
     Waiting,
 )
-from app.schemas.orders import Orders
-from app.service import desk, games
+from ..service import confirming, export, games, orders, seats, waiting
+from .call import OPEN, Call, router
 
 routes = router("Games")
 ONE = "/v1/games/{id}"
@@ -31,8 +30,8 @@ ONE = "/v1/games/{id}"
 @routes.post("/v1/games", status_code=201, response_model=NewGame)
 async def create_game(call: Call, request: GameRequest) -> Response:
     """Starts a game. Keep the token, and send your opponent the invitation."""
-    view = await call.database.write(games.create, call.caller, request, call.attempt)
-    return call.reply(view, 201, at=f"/v1/games/{view['id']}")
+    view = await call.database.write(games.create, call.caller, request, call.idempotency)
+    return call.reply(view, 201, at=f"/v1/games/{view.id}")
 
 
 @routes.get(ONE, response_model=Game)
@@ -44,31 +43,33 @@ async def get_game(call: Call, id: str) -> Response:
 @routes.post(ONE + "/seats", status_code=201, response_model=Seat, openapi_extra=OPEN)
 async def claim_seat(call: Call, id: str, request: SeatRequest) -> Response:
     """Claims the other seat. An invitation works once."""
-    return call.reply(await call.database.write(games.claim_seat, id, request, call.attempt), 201)
+    return call.reply(
+        await call.database.write(seats.claim_seat, id, request, call.idempotency), 201
+    )
 
 
 @routes.get(ONE + "/orders", response_model=Orders)
 async def get_orders(call: Call, id: str) -> Response:
     """My standing orders."""
-    return call.reply(call.database.read(desk.orders_of, call.caller, id))
+    return call.reply(call.database.read(orders.game_orders, call.caller, id))
 
 
 @routes.put(ONE + "/orders", response_model=Orders)
-async def put_orders(call: Call, id: str, orders: Orders) -> Response:
+async def put_orders(call: Call, id: str, given: Orders) -> Response:
     """Replaces my standing orders. Combats that wait for what they cover go on at once."""
-    return call.reply(await call.database.write(desk.give_orders, call.caller, id, orders))
+    return call.reply(await call.database.write(orders.give_game_orders, call.caller, id, given))
 
 
 @routes.get(ONE + "/waiting", response_model=Waiting)
 async def get_waiting(call: Call, id: str) -> Response:
     """What waits for me. Poll it with If-None-Match."""
-    return call.reply(call.database.read(desk.waiting, call.caller, id))
+    return call.reply(call.database.read(waiting.waiting, call.caller, id))
 
 
 @routes.get(ONE + "/proposals", response_model=Proposals)
 async def list_proposals(call: Call, id: str) -> Response:
     """Chart readings and other changes to the game's book."""
-    return call.reply(call.database.read(desk.list_proposals, call.caller, id))
+    return call.reply(call.database.read(confirming.list_proposals, call.caller, id))
 
 
 @routes.put(ONE + "/proposals/{proposal}", response_model=Proposal)
@@ -76,44 +77,46 @@ async def judge_proposal(
     call: Call, id: str, proposal: Annotated[int, Path(ge=1, le=10**15)], verdict: Verdict
 ) -> Response:
     """Confirms or rejects the other seat's change to the book."""
-    judged = await call.database.write(desk.judge, call.caller, id, proposal, verdict.confirmed)
+    judged = await call.database.write(
+        confirming.judge, call.caller, id, proposal, verdict.confirmed
+    )
     return call.reply(judged)
 
 
 @routes.get(ONE + "/roster", response_model=Roster)
 async def get_roster(call: Call, id: str) -> Response:
     """The game's designations, and what became of each kamikaze."""
-    return call.reply(call.database.read(desk.roster_of, call.caller, id))
+    return call.reply(call.database.read(export.roster, call.caller, id))
 
 
 @routes.get(ONE + "/export", response_model=GameExport)
 async def export_game(call: Call, id: str) -> Response:
     """The whole game, without anybody's secrets. `wif-kamikaze verify` checks it."""
-    return call.reply(await call.database.read_long(desk.export, call.caller, id))
+    return call.reply(await call.database.read_long(export.export, call.caller, id))
 
 
 @routes.put(ONE + "/token", response_model=Seat)
 async def replace_token(call: Call, id: str, request: NewToken) -> Response:
     """Replaces the token that makes this call."""
     return call.reply(
-        await call.database.write(games.replace_token, call.caller, id, request.token)
+        await call.database.write(seats.replace_token, call.caller, id, request.token)
     )
 
 
 @routes.get(ONE + "/tokens", response_model=Teammates)
 async def list_tokens(call: Call, id: str) -> Response:
     """The names of my seat's tokens."""
-    return call.reply(call.database.read(games.teammates, call.caller, id))
+    return call.reply(call.database.read(seats.teammates, call.caller, id))
 
 
 @routes.post(ONE + "/tokens", status_code=201, response_model=Seat)
 async def issue_token(call: Call, id: str, request: TeammateRequest) -> Response:
     """Issues a named token to a teammate, who then plays my seat too."""
-    seat = await call.database.write(games.add_teammate, call.caller, id, request, call.attempt)
+    seat = await call.database.write(seats.add_teammate, call.caller, id, request, call.idempotency)
     return call.reply(seat, 201)
 
 
 @routes.delete(ONE + "/tokens/{name:path}", response_model=Teammates)
 async def revoke_token(call: Call, id: str, name: str) -> Response:
     """Revokes a teammate's token."""
-    return call.reply(await call.database.write(games.revoke_teammate, call.caller, id, name))
+    return call.reply(await call.database.write(seats.revoke_teammate, call.caller, id, name))

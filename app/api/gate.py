@@ -3,10 +3,10 @@
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.api.hosts import is_loopback
-from app.api.problems import TOO_LARGE, refused
-from app.documents import MOST_BYTES
-from app.errors import Forbidden, Refusal, TooLarge, WrongHost
+from ..documents import MOST_BYTES
+from ..errors import Forbidden, Refusal, TooLarge, WrongHost
+from .hosts import is_loopback
+from .problems import TOO_LARGE, refused
 
 
 class Gate:

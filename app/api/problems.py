@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
-from app.documents import MOST_BYTES
-from app.errors import InDoubt, Refusal
-from app.schemas.base import refusal
+from ..documents import MOST_BYTES
+from ..errors import InDoubt, Refusal
+from ..text.fields import refusal
 
 PROBLEM_JSON = "application/problem+json"
 TOO_LARGE = f"A request's body has at most {MOST_BYTES:,} bytes."

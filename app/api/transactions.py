@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Concatenate
 
-from app.errors import InDoubt, Unavailable
-from app.store.database import Database
-from app.store.session import Session
+from ..errors import InDoubt, Unavailable
+from ..store.database import Database
+from ..store.session import Session
 
 
 @dataclass

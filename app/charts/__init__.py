@@ -1,1 +1,1 @@
-"""The three charts as the players give them. Nothing here knows or guesses a printed cell."""
+"""Charts as the players give them. Nothing here knows or guesses a printed cell."""

@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from app.charts.spelling import mangled, tidy, unreadable
-from app.errors import Malformed
-from app.words import quoted
+from ..errors import Malformed
+from ..text.spelling import mangled, tidy, unreadable
+from ..text.words import quoted
 
 # Stands for the open end of a band.
 FAR = 1_000_000

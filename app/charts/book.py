@@ -1,35 +1,36 @@
-"""A chart book: the three charts, whole or in part."""
+"""A chart book: the players' charts, whole or in part."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from app.charts.chart import Chart
+from ..text.data import FrozenData
+from .chart import Chart
+from .spec import ChartSpec
 
 PRACTICE = "practice"
 PRACTICE_NOTICE = (
     "Practice charts: invented for trying the service. They are not the game's charts."
 )
-# The only cells in print outside the game: the worked example of the original rule 14.8.
-PUBLISHED = {("air_to_sea", 11, 23, 0): "2X 2D 3A", ("air_to_sea", 22, 23, 0): "4X 1D 2A"}
 EMPTY = Chart()
 
 
-class Place(NamedTuple):
-    """Where a combat looks something up."""
+class Place(FrozenData, frozen=True, order=True):
+    """Where a chart is looked up."""
 
     chart: str
     column: int
-    row: int
+    """The unshifted differential or factors."""
+    row: int | None
+    """The roll or the count; null for a result sent without its roll."""
     shift: int
+    """Up is positive."""
 
-    @classmethod
-    def of(cls, fields: Mapping[str, Any]) -> Place:
-        """From a question, a journal entry's cell, or anything else with these fields."""
-        return cls(*(fields[name] for name in cls._fields))
+    @property
+    def at(self) -> tuple[int, int, int]:
+        return self.column, self.row or 0, self.shift
 
 
 class Found(NamedTuple):
@@ -56,13 +57,20 @@ class Book(Struct, frozen=True, dict=True):
     def _found(self) -> dict[tuple[str, int, int, int], Found | None]:
         return {}
 
-    def find(self, chart: str, column: int, row: int, shift: int = 0) -> Found | None:
-        key = (chart, column, row, shift)
+    def find(self, chart: ChartSpec, column: int, row: int, shift: int = 0) -> Found | None:
+        key = (chart.name, column, row, shift)
         if key not in self._found:
             if len(self._found) > 20_000:
                 self._found.clear()
-            if value := self.chart(chart).value(column, row, shift):
+            if value := self.chart(chart.name).value(column, row, shift):
                 self._found[key] = Found(value, PRACTICE if self.practice else "book")
+            elif not shift and (value := chart.published.get((column, row))):
+                self._found[key] = Found(value, "published")
             else:
-                self._found[key] = Found(PUBLISHED[key], "published") if key in PUBLISHED else None
+                self._found[key] = None
         return self._found[key]
+
+
+@cache
+def practice_book(charts: tuple[ChartSpec, ...]) -> Book:
+    return Book({chart.name: chart.practice() for chart in charts}, practice=True)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.charts.bands import FAR, Band, lone
-from app.charts.cells import NONE
-from app.errors import Conflict, Illegal
+from ..errors import Conflict, Illegal
+from .bands import FAR, Band, lone
 
+NONE = "none"
 MOST_READINGS = 5_000
 
 

@@ -3,19 +3,21 @@
 import csv
 import io
 import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
-from app.charts.bands import Band, read_band
-from app.charts.cells import AXES, for_spreadsheet, read_cell
-from app.charts.chart import MOST_READINGS, Address, Chart, Reading
-from app.charts.spelling import ACROSS, DOWN, axes_in, charts_in, mangled, tidy
-from app.errors import Malformed, pointer_to
-from app.sheets import Row, cell_name, read_table
-from app.words import quoted
+from ..errors import Malformed, pointer_to
+from ..text.sheets import Row, cell_name, read_table
+from ..text.spelling import mangled, tidy
+from ..text.words import quoted
+from .bands import Band, read_band
+from .chart import MOST_READINGS, Address, Chart, Reading
+from .labels import ACROSS, DOWN, axes_in, charts_in
+from .spec import ChartSpec
 
 MOST_FAULTS = 20
 MOST_BANDS = 500
-ROLLS = Band(2, 20)
 HOW_TO = (
     "Type your chart's column bands across the next row and its row bands down the first column. "
     "Write bands as '5 to 7' or 'up to -4' and dice as 'lowest 1 of 3'. Write none for no effect "
@@ -39,7 +41,7 @@ def _is_heading(text: str) -> bool:
         return bool(mangled(text))
 
 
-def _find_header(rows: list[Row]) -> int | None:
+def _find_header(charts: Sequence[ChartSpec], rows: list[Row]) -> int | None:
     """The row with the most bands. A title may hold a number too, but has no row band under it."""
     best: tuple[int, bool, int] | None = None
     for n, row in enumerate(rows[:30]):
@@ -48,23 +50,23 @@ def _find_header(rows: list[Row]) -> int | None:
             score = (len(bands), any(map(_is_heading, below)), -n)
             best = max(best or score, score)
     # A template that is still empty is known by its corner.
-    corners = [[" \\ ".join(axes)] for axes in AXES.values()]
+    corners = [[chart.corner] for chart in charts]
     return -best[2] if best else next((n for n, r in enumerate(rows) if r.cells in corners), None)
 
 
-def _is_remarks(chart: str, label: str, cells: list[str]) -> bool:
+def _is_remarks(chart: ChartSpec, label: str, cells: list[str]) -> bool:
     """A column with no number in its heading and no chart cell in it."""
     for cell in cells:
         with suppress(Malformed):
-            return not read_cell(chart, cell)
+            return not chart.read(cell)
     return not any(map(str.isdigit, label)) and not mangled(label)
 
 
 class _Reader:
     """Collects every fault, each with its cell, so that one reply can list them."""
 
-    def __init__(self, chart: str) -> None:
-        self.chart = chart
+    def __init__(self, charts: Sequence[ChartSpec]) -> None:
+        self.chart, self.charts = charts[0], charts
         self.faults: list[dict[str, str]] = []
         self.warnings: list[str] = []
 
@@ -80,10 +82,10 @@ class _Reader:
 
     def label(self, row: Row, place: int, direction: str) -> None:
         """A label of the axes must agree with the chart, or every cell would be misplaced."""
-        text, (down, across) = row.cell(place), AXES[self.chart]
-        ways = axes_in(f"{down} \\ {across}", DOWN)
-        axes = axes_in(text, direction)
-        if charts_in(text) - {self.chart} or axes.keys() - ways.keys():
+        text, down, across = row.cell(place), self.chart.rows, self.chart.columns
+        ways = {down.words: DOWN, across.words: ACROSS}
+        axes = axes_in(text, direction, self.charts)
+        if charts_in(text, self.charts) - {self.chart} or axes.keys() - ways.keys():
             fault, fix = "belongs to another chart", "Load it as that chart"
         elif any(ways[axis] != way for axis, way in axes.items()):
             fault, fix = "reads as if the grid were the other way round", "Transpose the grid"
@@ -92,8 +94,9 @@ class _Reader:
         self.fault(
             row.number,
             place,
-            f"{quoted(text)} {fault}. This chart has {down} down the side and {across} across the "
-            f"top. {fix}; or, if the grid is right, label it '{down} \\ {across}'.",
+            f"{quoted(text)} {fault}. This chart has {down.label} down the side and "
+            f"{across.label} across the top. {fix}; or, if the grid is right, label it "
+            f"'{self.chart.corner}'.",
         )
 
     def heading(self, text: str, row: int, column: int, seen: dict[int, Heading]) -> Heading | None:
@@ -119,16 +122,20 @@ class _Reader:
         heading = self.heading(label, row.number, margin, seen)
         if heading and heading[1]:
             self.fault(row.number, margin, "only a column can be shifted.")
-        elif heading and self.chart == "air_to_air" and not heading[0].overlaps(ROLLS):
-            self.fault(row.number, margin, "two dice total 2 to 20. Rolls go down the side.")
+        elif heading and (limits := self.chart.rows.limits) and not heading[0].overlaps(limits):
+            detail = f"the {self.chart.rows.label} goes down the side, and is from {limits}."
+            self.fault(row.number, margin, detail)
         elif heading:
             seen[row.number] = heading
         return heading[0] if heading else None
 
 
-def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]]:
-    """The chart in a grid, and what was passed over."""
-    titles, table = read_table(text, _find_header)
+def read_grid(
+    chart: ChartSpec, text: str, by: str, at: str, others: Iterable[ChartSpec] = ()
+) -> tuple[Chart, list[str]]:
+    """The chart in a grid, and what was passed over. A label of one of `others` is refused."""
+    charts = [chart, *others]
+    titles, table = read_table(text, partial(_find_header, charts))
     if not table:
         raise Malformed(
             "No row of column bands was found. Leave the corner empty, put the column bands "
@@ -137,7 +144,7 @@ def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]
         )
     header, *body = table
     margin = min((row.margin for row in body), default=0)
-    reader = _Reader(chart)
+    reader = _Reader(charts)
     if _is_heading(header.cell(margin)):
         reader.fault(header.number, margin, "the corner must be empty or a title, not a band.")
     reader.label(header, margin, DOWN)
@@ -166,7 +173,7 @@ def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]
             if place in columns:
                 column, shift = columns[place]
                 try:
-                    value = read_cell(chart, cell)
+                    value = chart.read(cell)
                     readings.append(Reading(column.sample, band.sample, value, shift, by=by, at=at))
                 except Malformed as error:
                     reader.fault(row.number, place, error.detail, f", '{band}' by '{column}'")
@@ -181,17 +188,17 @@ def read_grid(chart: str, text: str, by: str, at: str) -> tuple[Chart, list[str]
     return Chart(across, down, tuple(readings)).checked(), reader.warnings
 
 
-def layout(name: str, chart: Chart) -> list[list[str]]:
+def layout(spec: ChartSpec, chart: Chart) -> list[list[str]]:
     """The header and rows of a grid that holds all that the chart knows."""
     known = [address for address in chart.cells if address]
     columns = sorted({(b, 0) for b in chart.across.bands} | {(a.columns, a.shift) for a in known})
     rows = sorted({*chart.down.bands} | {address.rows for address in known})
-    if name == "air_to_air" and not (rows or columns):
-        rows = [Band(total, total) for total in range(ROLLS.low, ROLLS.high + 1)]
-    grid = [[" \\ ".join(AXES[name]), *(_heading_text(*heading) for heading in columns)]]
+    if (limits := spec.rows.limits) and not (rows or columns):
+        rows = [Band(total, total) for total in range(limits.low, limits.high + 1)]
+    grid = [[spec.corner, *(_heading_text(*heading) for heading in columns)]]
     for row in rows:
         cells = (chart.cells.get(Address(band, row, shift)) for band, shift in columns)
-        grid.append([str(row), *(for_spreadsheet(name, c.value) if c else "" for c in cells)])
+        grid.append([str(row), *(spec.for_spreadsheet(c.value) if c else "" for c in cells)])
     return grid
 
 
@@ -199,8 +206,8 @@ def _heading_text(band: Band, shift: int) -> str:
     return f"{band} shifted {shift:+}" if shift else str(band)
 
 
-def write_grid(name: str, chart: Chart, title: str | None = None) -> str:
-    grid = layout(name, chart)
+def write_grid(spec: ChartSpec, chart: Chart, title: str | None = None) -> str:
+    grid = layout(spec, chart)
     title = title or (None if grid[0][1:] else HOW_TO)
     text = io.StringIO()
     csv.writer(text).writerows([[title], *grid] if title else grid)

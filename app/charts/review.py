@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from typing import NamedTuple
 
-from app.charts.book import PUBLISHED, Book
-from app.charts.cells import dice_pool, hits_of
-from app.charts.chart import Address, Axis, Chart
-from app.words import counted
+from ..text.words import counted
+from .book import Book, Place
+from .chart import Address, Axis, Chart
+from .spec import ChartSpec
 
 MOST_WARNINGS = 50
 
 
-def warnings(name: str, chart: Chart) -> list[str]:
-    return list(islice(_warnings(name, chart), MOST_WARNINGS))
+def warnings(spec: ChartSpec, chart: Chart) -> list[str]:
+    return list(islice(_warnings(spec, chart), MOST_WARNINGS))
 
 
 def unknown_cells(chart: Chart) -> Iterator[Address]:
@@ -30,7 +31,7 @@ def unknown_count(chart: Chart) -> int:
     return len(chart.across.bands) * len(chart.down.bands) - filled
 
 
-def _warnings(name: str, chart: Chart) -> Iterator[str]:
+def _warnings(spec: ChartSpec, chart: Chart) -> Iterator[str]:
     for kind, axis in (("column", chart.across), ("row", chart.down)):
         for first, second in pairwise(axis.bands):
             if second.low > first.high + 1:
@@ -43,54 +44,40 @@ def _warnings(name: str, chart: Chart) -> Iterator[str]:
     if chart.readings and (first_empty := next(unknown_cells(chart), None)):
         empty = counted(unknown_count(chart), "cell is", "cells are")
         yield f"{empty} empty and will be asked, starting at {first_empty}."
-    for (published, column, row, _), value in PUBLISHED.items():
-        if published == name and (own := chart.value(column, row)) not in (None, value):
+    for (column, row), value in spec.published.items():
+        if (own := chart.value(column, row)) not in (None, value):
             yield (
-                f"{column} factors against {row} ships give {own} here, but {value} in the "
-                "published example. Check for a typing slip."
+                f"{column} {spec.columns.label} against {row} {spec.rows.label} give {own} "
+                f"here, but {value} in the published example. Check for a typing slip."
             )
     unshifted = sorted(
         (a.rows, a.columns, r.value) for a, r in chart.cells.items() if a and not a.shift
     )
     for (rows, _, weak), (next_rows, columns, strong) in pairwise(unshifted):
-        if rows == next_rows and _falls(name, weak, strong):
+        if rows == next_rows and spec.falls and spec.falls(weak, strong):
             yield (
                 f"{strong} at {Address(columns, rows)} is weaker than {weak} to its left. Check "
                 "both for a typing slip."
             )
 
 
-def _falls(name: str, left: str, right: str) -> bool:
-    """Whether more factors do clearly less. D and A alone need not rise with the column."""
-    if name == "air_to_sea":
-        fewer_x = hits_of(right).count("X") < hits_of(left).count("X")
-        return fewer_x or severity(right) < severity(left) - 1
-    return name == "anti_aircraft" and _mean(right) < _mean(left) - 0.5
+class Reach(NamedTuple):
+    """Bounds on the cells of one chart that a procedure could need."""
+
+    chart: ChartSpec
+    columns: range
+    rows: range
+    shifts: range = range(1)
 
 
-def severity(cell: str) -> int:
-    """A rough measure for putting air-to-sea results in order."""
-    hits = hits_of(cell)
-    return 4 * hits.count("X") + 2 * hits.count("D") + hits.count("A")
-
-
-def _mean(cell: str) -> float:
-    """Close to the pool's mean: the k-th lowest of n dice averages about 10k / (n + 1) + 1/2."""
-    if (pool := dice_pool(cell)) is None:
-        return 0
-    ranks = pool.kept(range(1, pool.count + 1))
-    return sum(10 * rank / (pool.count + 1) + 0.5 for rank in ranks)
-
-
-def cells_within(
-    book: Book, name: str, columns: range, rows: range, shifts: range
-) -> Iterator[tuple[int, int, int, bool]]:
-    """One column, row and shift for each cell in these ranges, and whether the book knows it."""
-    chart = book.chart(name)
-    for column in _one_per_band(chart.across, columns):
-        for row in _one_per_band(chart.down, rows):
-            for shift in shifts:
-                yield column, row, shift, book.find(name, column, row, shift) is not None
+def cells_within(book: Book, reach: Reach) -> Iterator[tuple[Place, bool]]:
+    """One place for each cell in reach, and whether the book knows it."""
+    spec, chart = reach.chart, book.chart(reach.chart.name)
+    for column in _one_per_band(chart.across, reach.columns):
+        for row in _one_per_band(chart.down, reach.rows):
+            for shift in reach.shifts:
+                known = book.find(spec, column, row, shift) is not None
+                yield Place(spec.name, column, row, shift), known
 
 
 def _one_per_band(axis: Axis, values: range) -> Iterator[int]:

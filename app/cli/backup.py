@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from app.store.files import back_up
+from ..store.files import back_up
 
 
 def backup(options: Namespace) -> None:

@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
-from app.cli.connection import connect, show_json
-from app.cli.files import read_bytes
-from app.words import counted
+from ..text.words import counted
+from .connection import connect, show_json
+from .files import read_bytes
 
 
 def new(options: Namespace) -> None:

@@ -4,18 +4,18 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from app.cli import prompt, tables
-from app.cli.connection import connect, progress, show_json
-from app.cli.files import read_bytes, read_object
-from app.cli.main import QUESTION
-from app.cli.shell import command_line
-from app.client import Client, ProblemError
-from app.errors import Malformed
-from app.force_sheet import KINDS, read_forces
-from app.rules.units import SIDES
-from app.schemas.replies import Combat
-from app.sheets import text_of
-from app.typed_answers import typed_value
+from ..client import Client, ProblemError
+from ..errors import Malformed
+from ..procedures.registry import FIRST, PROCEDURES
+from ..procedures.wif.force_sheet import KINDS, read_forces
+from ..procedures.wif.sides import SIDES
+from ..referee.models import PlayView
+from ..text.sheets import text_of
+from . import prompt, tables
+from .connection import connect, progress, show_json
+from .files import read_bytes, read_object
+from .main import QUESTION
+from .shell import command_line
 
 
 def _request(options: Namespace) -> dict[str, Any] | None:
@@ -49,29 +49,33 @@ def _request(options: Namespace) -> dict[str, Any] | None:
 
 def resolve(options: Namespace) -> int:
     request = _request(options)
+    keys = PROCEDURES[options.procedure].keys
     pairs = (answer.partition("=") for answer in options.answer)
-    answers = {key: typed_value(key, text) for key, _, text in pairs}
+    answers = {key: keys.shape(key).typed(text) for key, _, text in pairs}
     with connect(options) as client:
+        plays = client.plays(options.procedure)
         if request is None:
-            combat = client.answer_all(options.combat, answers)
+            combat = plays.answer_all(options.combat, answers)
         else:
             if answers and isinstance(request.setdefault("answers", {}), dict):
                 request["answers"] |= answers
-            combat = client.open_combat(request)
+            combat = plays.open(request)
         if sys.stdin.isatty() and not options.json:
-            combat = _converse(client, combat)
-        show_json(combat) if options.json else print(client.report(combat.id), end="")
+            combat = _converse(client, options.procedure, combat)
+        show_json(combat) if options.json else print(plays.report(combat.id), end="")
     if combat.question is None:
         return 0
     where = ["--url", options.url] if options.url else ["--database", str(options.database)]
     again = ["wif-kamikaze", "resolve", *where, "--combat", combat.id]
+    if options.procedure != FIRST.name:
+        again += ["--procedure", options.procedure]
     again += ["--answer", f"{combat.question.key}=VALUE"]
-    asked = prompt.describe(combat.question)
+    asked = prompt.describe(keys, combat.question)
     print(f"\n{asked}\nGo on with: {command_line(again)}", file=sys.stderr)
     return QUESTION
 
 
-def _converse(client: Client, combat: Combat) -> Combat:
+def _converse(client: Client, procedure: str, combat: PlayView) -> PlayView:
     """Asks until the combat ends, the other seat must answer, or the player stops."""
     side, shown = client.game(combat.game).side if combat.game else None, 0
     while (question := combat.question) and (side is None or question.side in (side, None)):
@@ -79,8 +83,10 @@ def _converse(client: Client, combat: Combat) -> Combat:
             print(f"{entry.n}.", *entry.text.split(), file=sys.stderr)
         shown = len(combat.journal)
         try:
-            value, beside = prompt.ask(question, has_book=combat.charts is not None)
-            combat = client.answer(combat.id, question.key, value, **beside)
+            value, beside = prompt.ask(
+                PROCEDURES[procedure].keys, question, has_book=combat.charts is not None
+            )
+            combat = client.plays(procedure).answer(combat.id, question.key, value, **beside)
         except (Malformed, ProblemError) as fault:
             print(fault, file=sys.stderr)
         except EOFError, KeyboardInterrupt:

@@ -12,9 +12,9 @@ import httpx
 from pydantic import BaseModel
 lazy from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from app.client import Client, ProblemError
-from app.errors import Refusal
-lazy from app.server import create_app, open_services
+from ..client import Client, ProblemError
+from ..errors import Refusal
+lazy from ..server import create_app, open_services
 
 
 class _InProcess(httpx.BaseTransport):

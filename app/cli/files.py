@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from app.documents import MOST_BYTES, read_json
-from app.errors import Malformed
+from ..documents import MOST_BYTES, read_json
+from ..errors import Malformed
 
 
 def read_bytes(name: str, most: int = MOST_BYTES) -> bytes:

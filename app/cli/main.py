@@ -6,14 +6,14 @@ import io
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from app import __version__
-from app.charts.cells import CHARTS
-from app.errors import Refusal
+from ..errors import Refusal
+from ..version import VERSION
+lazy from ..procedures.registry import CHARTS, PROCEDURES
 
 REFUSED, QUESTION, INTERRUPTED = 1, 3, 130
 EXIT_CODES = "exit codes: 0 done, 1 refused or not verified, 2 bad usage, 3 a question is open"
@@ -23,6 +23,20 @@ def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) < 65536):
         raise argparse.ArgumentTypeError("a port is a number up to 65535")
     return int(text)
+
+
+def _one_of(names: Collection[str], text: str) -> str:
+    if (name := text.lower().replace("-", "_")) not in names:
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(names)}")
+    return name
+
+
+def _chart(text: str) -> str:
+    return _one_of(CHARTS, text)
+
+
+def _procedure(text: str) -> str:
+    return _one_of(PROCEDURES, text)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -48,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
         description="An unofficial referee for World in Flames combat with kamikazes.",
         epilog=EXIT_CODES,
     )
-    top.add_argument("--version", action="version", version=__version__)
+    top.add_argument("--version", action="version", version=VERSION)
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(
@@ -59,13 +73,16 @@ def parser() -> argparse.ArgumentParser:
         *parents: argparse.ArgumentParser,
     ) -> argparse.ArgumentParser:
         made = under.add_parser(name, help=about, description=about, parents=parents)
-        made.set_defaults(run=f"app.cli.{run}")
+        made.set_defaults(run=f"{__package__}.{run}")
         return made
 
     serve = command(commands, "serve", "serve:serve", "migrate the database and serve", database)
     serve.add_argument("--host", default="127.0.0.1", help="off loopback, set WIF_KAMIKAZE_API_KEY")
     serve.add_argument("--port", type=_port, default=8000)
-    resolve = command(commands, "resolve", "combats:resolve", "resolve a combat", combat)
+    resolve = command(commands, "resolve", "combats:resolve", "resolve a combat or a roll", combat)
+    resolve.add_argument(
+        "--procedure", type=_procedure, default="combat", help="such as roll; default: %(default)s"
+    )
     resolve.add_argument(
         "--answer", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
     )
@@ -86,7 +103,7 @@ def parser() -> argparse.ArgumentParser:
     for each in (load, export):
         each.add_argument("book", help="the book's id")
     for each in (load, export, template):
-        each.add_argument("chart", choices=CHARTS, type=lambda name: name.lower().replace("-", "_"))
+        each.add_argument("chart", type=_chart, help="such as air_to_sea")
     load.add_argument("file", help="CSV or pasted text, or - for standard input")
 
     verify = command(commands, "verify", "verify:verify_file", "check a record, offline")

@@ -7,10 +7,10 @@ from argparse import Namespace
 
 import uvicorn
 
-from app.api.hosts import is_loopback
-from app.cli.shell import PYTHON
-from app.errors import Refusal
-from app.server import create_app, open_services
+from ..api.hosts import is_loopback
+from ..errors import Refusal
+from ..server import create_app, open_services
+from .shell import PYTHON
 
 HOW_TO_MAKE_A_KEY = f'Make one with: {PYTHON} -c "import secrets; print(secrets.token_urlsafe(32))"'
 # Seconds that requests have to finish at a stop. Docker kills a container after ten.

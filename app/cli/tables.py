@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from app.schemas.odds import Advice, Odds
-from app.words import ADJECTIVES, listed
+from ..procedures.wif.odds.models import Advice, Odds
+from ..procedures.wif.sides import ADJECTIVES
+from ..text.words import listed
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
@@ -41,8 +42,8 @@ def odds_text(odds: Odds) -> str:
         lines += _table(header, ([name, f"{p:.1%}"] for name, p in chances.items()))
     lines.append("")
     for side, lost in odds.expected_losses.items():
-        uncosted = f" ({len(lost.without_build_cost)} units have no cost)" * bool(
-            lost.without_build_cost
+        uncosted = (
+            f" ({count} units have no cost)" if (count := len(lost.without_build_cost)) else ""
         )
         lines.append(
             f"Expected {ADJECTIVES[side]} losses: {lost.build_points:.2f} build points{uncosted} "

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from app.cli.files import read_object
-from app.cli.main import REFUSED
-from app.service.verify import Mismatch, verify
+from ..service.verify import Mismatch, verify
+from .files import read_object
+from .main import REFUSED
 
 MOST_BYTES = 200_000_000
 

@@ -1,1 +1,1 @@
-"""Drives steps with answers and dice, and keeps the journal. It knows no rule of any game."""
+"""Runs any procedure with answers and dice, and keeps its journal. It knows no game."""

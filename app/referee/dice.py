@@ -5,11 +5,6 @@ import hmac
 import secrets
 from itertools import count
 
-from app.steps import FACES
-
-# Bytes from here up are passed over, so that each face has the same 25 values.
-UNBIASED = 256 - 256 % FACES
-
 
 def new_seed() -> str:
     return secrets.token_hex(32)
@@ -23,15 +18,19 @@ def commitment_to(seed: str) -> str:
     return hashlib.sha256(bytes.fromhex(seed)).hexdigest()
 
 
-def derive(seed: str, nonces: tuple[str, str], key: str, how_many: int) -> list[int]:
+def derive(seed: str, nonces: tuple[str, str], key: str, how_many: int, sides: int) -> list[int]:
     """The dice of one question. Asking for more gives the same ones first."""
+    width = ((sides - 1).bit_length() + 7) // 8
+    # Numbers from here up are passed over, so that every face is equally likely.
+    unbiased = 256**width - 256**width % sides
     dice: list[int] = []
     blocks = count()
     while len(dice) < how_many:
         message = f"wif-kamikaze/1\n{nonces[0]}\n{nonces[1]}\n{key}\n{next(blocks)}"
-        for byte in hmac.digest(bytes.fromhex(seed), message.encode(), "sha256"):
-            if byte < UNBIASED:
-                dice.append(byte % FACES + 1)
+        block = hmac.digest(bytes.fromhex(seed), message.encode(), "sha256")
+        for at in range(0, len(block) - width + 1, width):
+            if (number := int.from_bytes(block[at : at + width])) < unbiased:
+                dice.append(number % sides + 1)
                 if len(dice) == how_many:
                     break
     return dice

@@ -1,17 +1,19 @@
 """Journal entries and questions: their fields, and the sentences made from those fields."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import convert
+from msgspec.structs import asdict
 
-from app.steps import Cell, Decision, Roll
-from app.words import counted, listed
+from ..charts.book import Place
+from ..text.data import Data, Value
+from ..text.words import counted, listed
+from .shapes import Kind
+from .steps import Cell, Decision, Roll
 
-# Plain dictionaries, because they are stored and sent as they are. app/schemas describes them.
-Entry = dict[str, Any]
-Question = dict[str, Any]
-
+FAIR_PLAY = "fair play"
+SIDED = {4: "four", 6: "six", 8: "eight", 10: "ten", 12: "twelve", 20: "twenty"}
 ORIGINS = {
     "only_choice": "the only choice",
     "as_listed": "as listed",
@@ -29,42 +31,96 @@ ORIGINS = {
 }
 
 
-class Answer(Struct, omit_defaults=True):
-    value: Any
+class Settled(Data, kw_only=True, omit_defaults=True):
+    """The answer to a question, and where it came from."""
+
+    key: str | None = None
+    side: str | None = None
+    value: Value = None
+    dice: list[int] | None = None
+    cell: Place | None = None
+    source: str | None = None
+    """Dice: `server`, `seed`, `entered`. Cells: `reading`, `earlier_reading`, `book`, `published`,
+    `practice`. Either: `correction`."""
+    decided_by: str | None = None
+    """`player`, `only_choice`, `as_listed`, `standing_order`, `auto` or `correction`."""
+    order: str | None = None
+    book_value: str | None = None
+    """What the book says, where the answer differs."""
+    carried: bool | None = None
+    """Kept from the revision that this one corrects."""
     note: str | None = None
     nonce: str | None = None
 
+    @property
+    def answer(self) -> Any:
+        return self.value if self.dice is None else self.dice
+
+    @property
+    def origin(self) -> str:
+        return self.source or self.decided_by or ""
+
+    @property
+    def place(self) -> Place | None:
+        """The chart cell that it read. A result sent without its roll read none."""
+        return self.cell if self.cell and self.cell.row is not None else None
+
+    def fits(self, need: Decision | Cell) -> bool:
+        """Whether it was given to this same question, and not just under the same key."""
+        if isinstance(need, Decision):
+            return self.side in (None, need.side)
+        return self.cell in (None, need.place)
+
+
+class Entry(Settled):
+    n: int
+    rule: str
+    text: str
+    arithmetic: str | None = None
+    event: Literal["set_aside", "void"] | None = None
+
+
+class Question(Data, omit_defaults=True):
+    key: str
+    kind: Kind
+    side: str | None
+    """Who must answer. Either side may read a chart."""
+    rule: str
+    text: str
+    legal: Mapping[str, Any]
+    """`choices` (one of), `any_of`, `roles` for a line-up, or the terms of the losses."""
+    chart: str | None = None
+    column: int | None = None
+    row: int | None = None
+    shift: int | None = None
+    dice: int | None = None
+    """How many dice to roll."""
+    other_rolls: list[str] | None = None
+    """Keys of the other rolls that can be made now."""
+    warnings: list[str] | None = None
+    """With an acceptance: where the posted forces differ from what the game knows."""
+
+    @property
+    def place(self) -> Place:
+        """The cell that a chart question asks for."""
+        return convert(self, Place, from_attributes=True)
+
 
 def settled_in(journal: Sequence[Entry]) -> dict[str, Entry]:
-    return {entry["key"]: entry for entry in journal if "value" in entry or "dice" in entry}
+    return {entry.key: entry for entry in journal if entry.key and entry.answer is not None}
 
 
-def value_of(entry: Entry) -> Any:
-    return entry["dice"] if "dice" in entry else entry["value"]
-
-
-def coordinates(cell: Cell) -> dict[str, Any]:
-    return {"chart": cell.chart, "column": cell.column, "row": cell.row, "shift": cell.shift}
-
-
-def still_fits(entry: Entry, need: Decision | Cell) -> bool:
-    """Whether an earlier revision's answer was given to the same question."""
-    if isinstance(need, Decision):
-        return bool(entry.get("side", need.side) == need.side)
-    return "cell" not in entry or bool(entry["cell"] == coordinates(need))
-
-
-def provenance(origin: Entry) -> str:
+def provenance(entry: Settled) -> str:
     """The end of an entry's sentence: who or what gave the answer."""
-    words = ORIGINS.get(origin.get("source") or origin["decided_by"], "")
-    if "order" in origin:
-        words += f": {origin['order']}"
-    if "book_value" in origin:
-        words += f"; the book says {origin['book_value']}"
-    if "carried" in origin:
+    words = ORIGINS.get(entry.origin, "")
+    if entry.order:
+        words += f": {entry.order}"
+    if entry.book_value:
+        words += f"; the book says {entry.book_value}"
+    if entry.carried:
         words = f"{words}, kept from the last revision".lstrip(", ")
     text = f" ({words})." if words else "."
-    return f'{text} Note: "{origin["note"]}"' if "note" in origin else text
+    return f'{text} Note: "{entry.note}"' if entry.note else text
 
 
 def shifted(cell: Cell) -> str:
@@ -75,30 +131,26 @@ def shifted(cell: Cell) -> str:
 
 
 def decision_question(decision: Decision) -> Question:
-    fields = {"key": decision.key, "kind": "decision", "side": decision.side, "rule": decision.rule}
-    return {**fields, "text": decision.ask(), "legal": decision.legal()}
+    text, legal = decision.ask(), decision.legal()
+    return Question(decision.key, "decision", decision.side, decision.rule, text, legal)
 
 
 def roll_question(roll: Roll[Any], shown: list[int]) -> Question:
-    count = roll.pool.count
-    begin = f" Begin with those of the last revision: {listed(shown)}." if shown else ""
-    return {
-        "key": roll.key,
-        "kind": "roll",
-        "side": roll.side,
-        "rule": roll.rule,
-        "text": f"Roll {counted(count, 'ten-sided die', 'ten-sided dice')} for {roll.purpose}."
-        + begin,
-        "legal": {"dice": count, "lowest": 1, "highest": 10, "begin_with": shown},
-        "dice": count,
-        "other_rolls": list(roll.also),
-    }
+    count, sides = roll.pool.count, roll.pool.sides
+    sided = f"{SIDED.get(sides, sides)}-sided"
+    text = f"Roll {counted(count, f'{sided} die', f'{sided} dice')} for {roll.purpose}."
+    if shown:
+        text += f" Begin with those of the last revision: {listed(shown)}."
+    legal = {"dice": count, "lowest": 1, "highest": sides, "begin_with": shown}
+    return Question(
+        roll.key, "roll", roll.side, roll.rule, text, legal, dice=count, other_rolls=list(roll.also)
+    )
 
 
 def cell_question(cell: Cell) -> Question:
     text = (
-        f"{shifted(cell)}: what does your printed {cell.chart.replace('_', '-')} chart say? If you "
-        "also give the cell's printed bands, as columns and rows, a book keeps the whole cell."
+        f"{shifted(cell)}: what does your printed {cell.chart.name.replace('_', '-')} chart say? "
+        "If you also give the cell's printed bands, as columns and rows, a book keeps the whole "
+        "cell."
     )
-    fields = {"key": cell.key, "kind": "chart", "side": None, "rule": cell.rule}
-    return {**fields, "text": text, "legal": {}, **coordinates(cell)}
+    return Question(cell.key, "chart", None, cell.rule, text, {}, **asdict(cell.place))

@@ -1,23 +1,38 @@
 """The table of real play: finds each answer, checks it, and writes it in the journal."""
 
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from app.errors import Illegal, pointer_to
-from app.referee import journal as entries
-from app.referee.journal import Answer, Entry, Question
-from app.steps import Cell, Decision, Roll
-from app.words import counted
+from ..charts.book import Found
+from ..errors import Illegal, pointer_to
+from ..text.words import counted
+from . import journal as entries
+from .journal import Entry, Question, Settled
+from .steps import Cell, Decision, Pool, Roll
 
 # The seat of a caller who speaks for both sides.
 ANYONE = ""
 
+type Need = Decision | Roll[Any] | Cell
+
 
 class Waiting(Exception):
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, need: Need, question: Question) -> None:
+        self.need, self.question = need, question
+
+
+class Answer(Struct, omit_defaults=True):
+    value: Any
+    note: str | None = None
+    nonce: str | None = None
+
+
+class Carried(Settled):
+    # Given by the correction, and not by an earlier revision.
+    new: bool = False
 
 
 class Sheet(Struct, omit_defaults=True):
@@ -27,18 +42,26 @@ class Sheet(Struct, omit_defaults=True):
     # By seat and key: why the answer was not legal.
     set_aside: dict[str, dict[str, str]] = {}
     # An earlier revision's entries, which stand while they fit.
-    carried: dict[str, Entry] = {}
+    carried: dict[str, Carried] = {}
+
+
+class Ordered(NamedTuple):
+    value: Any
+    decided_by: str
+    order: str | None
+
+
+# An order's answer; "ask" if the player wants to be asked; None if no order covers the case.
+type Verdict = Ordered | Literal["ask"] | None
 
 
 class Sources(Struct):
     """Where answers come from when no player has given one."""
 
-    # The value and its origin fields; no fields means that the player wants to be asked.
-    orders: Callable[[Decision], tuple[Any, Entry] | None]
-    # The value and the name of its source.
-    book: Callable[[Cell], tuple[str, str] | None]
+    orders: Callable[[Decision], Verdict]
+    book: Callable[[Cell], Found | None]
     # None where the players roll.
-    dice: Callable[[str, int], list[int]] | None
+    dice: Callable[[str, Pool], list[int]] | None
     dice_source: str
 
 
@@ -68,118 +91,123 @@ class Referee:
         )
 
     def note(self, rule: str, text: str, arithmetic: str = "") -> None:
-        entry = {"n": len(self.journal) + 1, "rule": rule, "text": text}
-        if arithmetic:
-            entry["arithmetic"] = arithmetic
-        self.journal.append(entry)
+        self.journal.append(Entry(len(self.journal) + 1, rule, text, arithmetic or None))
 
     def decide(self, decision: Decision) -> Any:
-        if decision.key not in self.settled:
-            value, origin = self._decision(decision)
-            fields = {"side": decision.side, "value": value, **origin}
-            self._write(decision, decision.tell(value), fields)
-        return self.settled[decision.key]["value"]
+        if (entry := self.settled.get(decision.key)) is None:
+            entry = self._decision(decision)
+            entry.side = decision.side
+            self._write(decision.key, entry, decision.tell(entry.value))
+        return entry.value
 
     def roll[T: Hashable](self, roll: Roll[T]) -> T:
-        if entry := self.settled.get(roll.key):
-            return roll.effect(sum(roll.pool.kept(entry["dice"])))
-        dice, origin = self._dice(roll)
-        kept = roll.pool.kept(dice)
+        entry = self.settled.get(roll.key) or self._dice(roll)
+        kept = roll.pool.kept(entry.answer)
         total = sum(kept)
         effect = roll.effect(total)
-        text = f"Roll for {roll.purpose}: {', '.join(map(str, dice))}; {roll.tell(total, effect)}"
-        fields = {"side": roll.side, "dice": dice, **origin}
-        if len(kept) > 1:
-            fields["arithmetic"] = f"{' + '.join(map(str, kept))} = {total}"
-        self._write(roll, text, fields)
+        if roll.key not in self.settled:
+            entry.side = roll.side
+            if len(kept) > 1:
+                entry.arithmetic = f"{' + '.join(map(str, kept))} = {total}"
+            dice = ", ".join(map(str, entry.answer))
+            self._write(
+                roll.key, entry, f"Roll for {roll.purpose}: {dice}; {roll.tell(total, effect)}"
+            )
         return effect
 
+    def shown(self, roll: Roll[Any]) -> Sequence[int]:
+        return self.settled[roll.key].dice or ()
+
     def look_up(self, cell: Cell) -> str | None:
-        if cell.key not in self.settled:
-            if (found := self._cell(cell)) is None:
+        if (entry := self.settled.get(cell.key)) is None:
+            if (entry := self._cell(cell)) is None:
                 return None
-            value, origin = found
-            fields = {"value": value, "cell": entries.coordinates(cell), **origin}
-            if cell.arithmetic:
-                fields["arithmetic"] = cell.arithmetic
-            self._write(cell, f"{entries.shifted(cell)}: {value}", fields)
-        return str(self.settled[cell.key]["value"])
+            entry.cell, entry.arithmetic = cell.place, cell.arithmetic or None
+            self._write(cell.key, entry, f"{entries.shifted(cell)}: {entry.value}")
+        return str(entry.value)
 
-    def _write(self, need: Decision | Roll[Any] | Cell, text: str, fields: Entry) -> None:
-        text += entries.provenance(fields)
-        entry = {"n": len(self.journal) + 1, "rule": need.rule, "text": text, "key": need.key}
-        entry.update(fields)
+    def _entry(self, need: Need, **fields: Any) -> Entry:
+        """The next entry, still without its sentence."""
+        return Entry(len(self.journal) + 1, need.rule, "", key=need.key, **fields)
+
+    def _write(self, key: str, entry: Entry, text: str) -> None:
+        entry.text = text + entries.provenance(entry)
         self.journal.append(entry)
-        self.settled[need.key] = entry
+        self.settled[key] = entry
 
-    def _decision(self, decision: Decision) -> tuple[Any, Entry]:
-        if (carried := self._carried(decision)) and is_legal(decision, carried[0]):
-            return carried
+    def _decision(self, decision: Decision) -> Entry:
+        if (carried := self._carried(decision)) and is_legal(decision, carried.value):
+            return self._kept(decision, carried, value=carried.value)
         if given := self._given(decision, decision.side, decision.check):
-            return given[0], {"decided_by": "player", **given[1]}
+            given.decided_by = "player"
+            return given
         if (only := decision.only()) is not None:
-            return only, {"decided_by": "only_choice"}
+            return self._entry(decision, value=only, decided_by="only_choice")
         # A player whose answer was set aside meant something else than his orders say.
         aside = self.sheet.set_aside
         if not (aside and any(decision.key in aside.get(s, ()) for s in (ANYONE, decision.side))):
-            ordered = self.sources.orders(decision)
-            if ordered and ordered[1]:
-                self.disclosed.add(decision.side)
-                return ordered
-            if not ordered and (unasked := decision.unasked()) is not None:
-                return unasked, {"decided_by": "as_listed"}
-        raise Waiting(entries.decision_question(decision))
+            match self.sources.orders(decision):
+                case Ordered(value, decided_by, order):
+                    self.disclosed.add(decision.side)
+                    return self._entry(decision, value=value, decided_by=decided_by, order=order)
+                case None if (unasked := decision.unasked()) is not None:
+                    return self._entry(decision, value=unasked, decided_by="as_listed")
+        raise Waiting(decision, entries.decision_question(decision))
 
-    def _dice(self, roll: Roll[Any]) -> tuple[list[int], Entry]:
-        count = roll.pool.count
+    def _dice(self, roll: Roll[Any]) -> Entry:
+        count, sides = roll.pool.count, roll.pool.sides
         carried = self.sheet.carried.get(roll.key)
-        shown: list[int] = carried["dice"] if carried else []
-        if carried and len(shown) >= count:
-            return shown[:count], _origin(carried)
+        shown: list[int] = carried.answer if carried else []
+        if carried and len(shown) >= count and max(shown) <= sides:
+            return self._kept(roll, carried, dice=shown[:count])
 
         def check(dice: list[int]) -> None:
             if len(dice) != count:
                 raise Illegal(f"This roll takes {counted(count, 'die', 'dice')}, not {len(dice)}.")
+            if max(dice) > sides:
+                raise Illegal(f"These dice show 1 to {sides}, not {max(dice)}.")
             if dice[: len(shown)] != shown:
                 raise Illegal(f"The dice already shown stand, so begin with {shown}.")
 
         if given := self._given(roll, roll.side, check):
-            return given[0], {"source": "entered", **given[1]}
+            return replace(given, value=None, dice=given.value, source="entered")
         if self.sources.dice is None:
-            raise Waiting(entries.roll_question(roll, shown))
+            raise Waiting(roll, entries.roll_question(roll, shown))
         self.rolled = True
-        dice = shown + self.sources.dice(roll.key, count)[len(shown) :]
-        return dice, _origin(carried) if carried else {"source": self.sources.dice_source}
+        dice = shown + self.sources.dice(roll.key, roll.pool)[len(shown) :]
+        if carried:
+            return self._kept(roll, carried, dice=dice)
+        return self._entry(roll, dice=dice, source=self.sources.dice_source)
 
-    def _cell(self, cell: Cell) -> tuple[str, Entry] | None:
+    def _cell(self, cell: Cell) -> Entry | None:
         if carried := self._carried(cell):
-            return carried
+            return self._kept(cell, carried, value=carried.value)
         known = None if cell.row is None else self.sources.book(cell)
         if given := self._given(cell, None, None):
-            value, origin = given
-            origin["source"] = "reading"
-            if known and known[0] != value:
-                origin["book_value"] = known[0]
-            return value, origin
+            given.source = "reading"
+            if known and known.value != given.value:
+                given.book_value = known.value
+            return given
         if known:
-            return known[0], {"source": known[1]}
+            return self._entry(cell, value=known.value, source=known.source)
         if cell.optional:
             return None
-        raise Waiting(entries.cell_question(cell))
+        raise Waiting(cell, entries.cell_question(cell))
 
-    def _carried(self, need: Decision | Cell) -> tuple[Any, Entry] | None:
-        entry = self.sheet.carried.get(need.key)
-        if entry and entries.still_fits(entry, need):
-            return entry["value"], _origin(entry)
-        return None
+    def _carried(self, need: Decision | Cell) -> Carried | None:
+        carried = self.sheet.carried.get(need.key)
+        return carried if carried and carried.fits(need) else None
+
+    def _kept(self, need: Need, carried: Carried, **answer: Any) -> Entry:
+        origin = {
+            name: getattr(carried, name) for name in ("decided_by", "source", "order", "note")
+        }
+        return self._entry(need, **answer, **origin, carried=None if carried.new else True)
 
     def _given(
-        self,
-        need: Decision | Roll[Any] | Cell,
-        side: str | None,
-        check: Callable[[Any], None] | None,
-    ) -> tuple[Any, Entry] | None:
-        """Take the answer that this side holds for the question; any seat's if it has no side."""
+        self, need: Need, side: str | None, check: Callable[[Any], None] | None
+    ) -> Entry | None:
+        """Takes the answer that this side holds for the question; any seat's if it has no side."""
         for seat, answers in self.sheet.held.items():
             if need.key not in answers or (side and seat not in (ANYONE, side)):
                 continue
@@ -191,26 +219,28 @@ class Referee:
             except Illegal as fault:
                 self._set_aside(need, seat, answer, fault)
                 continue
-            origin: Entry = {"side": seat} if seat else {}
-            origin |= {"note": answer.note} if answer.note else {}
-            origin |= {"nonce": answer.nonce} if answer.nonce else {}
-            return answer.value, origin
+            return self._entry(
+                need,
+                side=seat or None,
+                value=answer.value,
+                note=answer.note or None,
+                nonce=answer.nonce,
+            )
         return None
 
-    def _set_aside(
-        self, need: Decision | Roll[Any] | Cell, seat: str, answer: Answer, fault: Illegal
-    ) -> None:
+    def _set_aside(self, need: Need, seat: str, answer: Answer, fault: Illegal) -> None:
         # A refusal undoes the request. After a die, the caller could roll it again; after the other
         # seat's secret move, he could see the move and then choose again.
         seen = self.rolled or (seat != ANYONE and self.disclosed - {seat})
         if self.fresh.get(need.key) is answer and not seen:
-            pointer = pointer_to("answers", need.key)
-            raise Illegal(f"{need.key}: {fault.detail}", pointer=pointer, rule=need.rule)
+            pointer, rule = pointer_to("answers", need.key), fault.rule or need.rule
+            raise Illegal(f"{need.key}: {fault.detail}", pointer=pointer, rule=rule)
         self.sheet.set_aside.setdefault(seat, {})[need.key] = fault.detail
+        entry = self._entry(need, event="set_aside")
         # The reason could give away a seat's secret answer.
         why = "" if seat else f" {fault.detail}"
-        self.note(need.rule, f"The answer sent ahead for {need.key} is illegal: set aside.{why}")
-        self.journal[-1] |= {"key": need.key, "event": "set_aside"}
+        entry.text = f"The answer sent ahead for {need.key} is illegal: set aside.{why}"
+        self.journal.append(entry)
 
 
 def is_legal(decision: Decision, value: Any) -> bool:
@@ -219,32 +249,3 @@ def is_legal(decision: Decision, value: Any) -> bool:
     except Illegal:
         return False
     return True
-
-
-def _origin(entry: Entry) -> Entry:
-    origin: Entry = {k: entry[k] for k in ("decided_by", "source", "order", "note") if k in entry}
-    return origin if entry.get("new") else {**origin, "carried": True}
-
-
-def carry(
-    earlier: dict[str, Entry],
-    journal: list[Entry],
-    corrected: dict[str, Any],
-    same_cell: dict[str, str],
-) -> Sheet:
-    """What a corrected revision starts with: every die shown so far, and the players' answers."""
-    carried = {key: {**entry, "new": False} for key, entry in earlier.items()}
-    for key, entry in entries.settled_in(journal).items():
-        shown_longer = len(carried.get(key, {}).get("dice", ())) > len(entry.get("dice", ()))
-        forced = entry.get("decided_by") in ("only_choice", "as_listed")
-        if not (shown_longer or forced or key.startswith("accept.")):
-            carried[key] = entry
-        if key in corrected:
-            value = "dice" if "dice" in entry else "value"
-            source = "source" if "source" in entry else "decided_by"
-            carried[key] = {value: corrected[key], source: "correction", "new": True}
-    for key, reading in same_cell.items():
-        # It keeps its cell, since the corrected combat may look elsewhere under this key.
-        cell = carried[key]["cell"]
-        carried[key] = {"value": reading, "cell": cell, "source": "correction", "new": True}
-    return Sheet(carried=carried)

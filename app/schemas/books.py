@@ -1,13 +1,16 @@
 """Chart books."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from app.schemas.answers import BandText
-from app.schemas.base import Name, Reply, Strict
-from app.schemas.replies import CellPlace, Side
+from ..charts.book import Place
+from ..procedures.registry import CHARTS
+from ..text.data import Reply
+from ..text.fields import AnyCase, Name, Strict
+from .answers import BandText
 
+ChartName = Annotated[Literal[*CHARTS], AnyCase]  # type: ignore[valid-type]
 Coordinate = Annotated[int, Field(ge=-9999, le=9999)]
 
 
@@ -70,7 +73,7 @@ class BookList(Reply):
 
 class Proposal(Reply):
     id: int
-    by: Side
+    by: str
     status: str
     """`pending`, `confirmed`, `rejected` or `replaced`."""
     chart: str
@@ -95,12 +98,12 @@ class Coverage(Reply):
     """The cells that a combat could need, whatever the dice and decisions."""
 
     notice: str | None
-    known: list[CellPlace]
-    missing: list[CellPlace]
+    known: list[Place]
+    missing: list[Place]
     cut_short: bool
 
 
-class StaleCell(CellPlace):
+class StaleCell(Place, frozen=True):
     key: str
     used: str
     now: str | None

@@ -2,17 +2,18 @@
 
 from typing import Literal
 
-from app.schemas.base import DiceName, Id, Name, Nonce, Reply, SideName, Strict, Token, VariantName
-from app.schemas.books import Proposal
-from app.schemas.replies import Combat, Designation, Kamikaze, Question, Record, Side
-from app.schemas.requests import Options
+from ..procedures.registry import GameRulesRequest, Options, Roster, SideName
+from ..referee.journal import Question
+from ..referee.models import PlayView
+from ..text.data import Reply
+from ..text.fields import DiceName, Id, Name, Nonce, Strict, Token
+from .books import Proposal
+from .plays import Record
 
 
-class GameRequest(Strict):
+class GameRequest(GameRulesRequest):
     name: Name
-    variant: VariantName
     side: SideName
-    options: Options = Options()
     dice: DiceName = "server"
     """`ask` if the players roll elsewhere and enter their dice."""
     charts: Id | None = None
@@ -50,11 +51,11 @@ class Game(Reply):
     """The id of the game's own chart book."""
     notice: str | None
     created_at: str
-    side: Side
+    side: str
     """Yours."""
     invitation: str | None
     """Shown to the creator until the other seat is claimed."""
-    open_seat: Side | None
+    open_seat: str | None
     commitment: str | None
     """To the seed of the next combat."""
     combats: int
@@ -66,7 +67,7 @@ class NewGame(Game):
 
 class Seat(Reply):
     game: str
-    side: Side
+    side: str
     name: str
     token: str
 
@@ -83,15 +84,17 @@ class Teammates(Reply):
 class Task(Reply):
     kind: Literal["question", "void", "proposal"]
     text: str
+    collection: str | None
+    """Where `combat` is: `combats`, `rolls` and so on."""
     combat: str | None
-    number: int | None
-    label: str | None
-    question: Question | None
-    proposal: Proposal | None
+    number: int | None = None
+    label: str | None = None
+    question: Question | None = None
+    proposal: Proposal | None = None
 
 
 class Waiting(Reply):
-    side: Side
+    side: str
     commitment: str | None
     items: list[Task]
 
@@ -100,19 +103,10 @@ class Proposals(Reply):
     items: list[Proposal]
 
 
-class RosterUnit(Kamikaze):
-    designation: str
-
-
-class Roster(Reply):
-    units: dict[str, RosterUnit]
-    designations: list[Designation]
-
-
 class GameExport(Reply):
     game: Game
     roster: Roster
     charts: dict[str, str]
     proposals: list[Proposal]
     records: list[Record]
-    open_combats: list[Combat]
+    open_combats: list[PlayView]

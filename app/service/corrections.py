@@ -1,70 +1,80 @@
 """Correcting a slip: a linked revision that keeps the dice, while the old version stays."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any
 
 from msgspec.structs import replace
 
-from app.charts.book import Book, Place
-from app.charts.chart import Reading
-from app.errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
-from app.referee.dice import new_seed
-from app.referee.journal import Entry, settled_in, value_of
-from app.referee.referee import carry
-from app.rules import RULES_VERSION, muster
-from app.rules.sequence import start
-from app.schemas.answers import read_answers, with_ids
-from app.schemas.requests import CorrectionRequest
-from app.service import games, play, proposals, shelf, stored, views
-from app.service.access import Caller
-from app.service.attempts import Attempt, once
-from app.service.procedure import Correction, corrected
-from app.service.stamps import new_id, now
-from app.service.stored import Combat, Voiding
-from app.store.session import Session
-from app.store.tables import ProposalRow
-from app.words import listed, matching, spelt
+from ..charts.book import Book
+from ..charts.chart import Reading
+from ..errors import Conflict, Forbidden, Illegal, Malformed, pointer_to
+from ..referee.consent import is_acceptance
+from ..referee.dice import new_seed
+from ..referee.journal import Settled, settled_in
+from ..referee.models import Voiding
+from ..referee.referee import Sheet
+from ..referee.revisions import Correction, carry
+from ..schemas.answers import read_answers, with_ids
+from ..schemas.plays import CorrectionRequest
+from ..store import books
+from ..store.books import Change
+from ..store.games import load_game, save_game
+from ..store.ids import new_id, now
+from ..store.plays import Play, Ref, annotate, load_play, save_play
+from ..store.session import Session
+from ..store.tables import ProposalRow
+from ..text.data import Value
+from ..text.words import listed, matching, spelt
+from . import proposals, views
+from .callers import Caller, play_for
+from .idempotency import Idempotency, once
+from .running import book_in_use, check_not_frozen, make_void, run
 
 MOST_REVISIONS = 20
 
 
 def correct(
-    session: Session, caller: Caller, id: str, request: CorrectionRequest, attempt: Attempt
+    session: Session, caller: Caller, ref: Ref, request: CorrectionRequest, sent: Idempotency
 ) -> tuple[str, bytes]:
     """The new revision's id and view. In a game it waits for the other seat's acceptance."""
-    made = once(session, attempt, lambda: _propose(session, caller, id, request))
-    return made, views.show(session, caller, made)
+    made = once(session, sent, lambda: _propose(session, caller, ref, request))
+    return made, views.show(session, caller, ref._replace(id=made))
 
 
-def _read(old: Combat, book: Book, request: CorrectionRequest) -> Correction:
+def _read(old: Play, book: Book, request: CorrectionRequest) -> Correction:
     settled, answers = settled_in(old.journal), {}
-    for key, answer in read_answers(request.answers, "/answers").items():
+    keys, ids = old.procedure.keys, old.procedure.unit_ids(old.facts)
+    for key, answer in read_answers(keys, request.answers, "/answers").items():
         entry, pointer = settled.get(key), pointer_to("answers", key)
-        if entry is None or key.startswith("accept."):
-            raise Malformed(f"{key} is not a settled answer of this combat.", pointer=pointer)
-        if "dice" in entry and entry["source"] in ("server", "seed"):
+        if entry is None or is_acceptance(key):
+            raise Malformed(
+                f"{key} is not a settled answer of this {old.procedure.noun}.", pointer=pointer
+            )
+        if entry.source in ("server", "seed"):
             raise Forbidden("The server's dice keep their values.", pointer=pointer)
-        if (value := with_ids(key, answer.value, old.battle.place)) != value_of(entry):
+        if (value := with_ids(keys, key, answer.value, ids)) != entry.answer:
             answers[key] = value
-    units: dict[str, dict[str, Any]] = {
-        matching(unit, old.battle.place): values.model_dump(exclude_none=True)
+    units = {
+        matching(unit, ids): values.model_dump(exclude_none=True)
         for unit, values in request.units.items()
     }
     if not (answers or any(units.values())):
         raise Malformed("This corrects nothing. Give other values under answers or units.")
-    same_cell = _same_cell(book, old.sheet.carried | settled, answers)
+    same_cell = _same_cell(book, {**old.sheet.carried, **settled}, answers)
     return Correction(request.reason or "None given.", answers, units, same_cell)
 
 
-def _same_cell(book: Book, entries: dict[str, Entry], answers: dict[str, Any]) -> dict[str, str]:
+def _same_cell(
+    book: Book, entries: Mapping[str, Settled], answers: dict[str, Value]
+) -> dict[str, str]:
     """The other keys that rest on a corrected reading, each with its new value."""
     readers: dict[object, list[str]] = defaultdict(list)
     for key, entry in entries.items():
-        if entry.get("cell", {}).get("row") is not None:
-            chart, *where = place = Place.of(entry["cell"])
-            readers[chart, book.chart(chart).address(*where) or place, entry["value"]].append(key)
+        if place := entry.place:
+            cell = book.chart(place.chart).address(*place.at) or place
+            readers[place.chart, cell, entry.value].append(key)
     same_cell: dict[str, str] = {}
     for keys in readers.values():
         values = {answers[key] for key in keys if key in answers}
@@ -79,28 +89,27 @@ def _same_cell(book: Book, entries: dict[str, Entry], answers: dict[str, Any]) -
     return same_cell
 
 
-def _propose(session: Session, caller: Caller, id: str, request: CorrectionRequest) -> str:
-    old = stored.load(session, caller, id)
-    play.check_not_frozen(old)
+def _propose(session: Session, caller: Caller, ref: Ref, request: CorrectionRequest) -> str:
+    old = play_for(session, caller, ref)
+    check_not_frozen(old)
     if old.corrected_by:
         raise Conflict(f"This revision was corrected. Correct {old.corrected_by} instead.")
     if old.status == "void" or not old.accepted:
-        raise Conflict("Only an accepted combat that is not void can be corrected.")
+        raise Conflict(f"Only an accepted {ref.procedure.noun} that is not void can be corrected.")
     revision = max(old.revision, old.last_proposed) + 1
     if revision > MOST_REVISIONS:
-        raise Conflict(f"A combat has at most {MOST_REVISIONS} revisions.")
-    correction = _read(old, play.book_in_use(session, old), request)
-    battle = corrected(old.battle, correction)
-    muster.check(battle)
-    sheet = carry(old.sheet.carried, old.journal, correction.answers, correction.same_cell)
-    sheet.held = deepcopy(old.sheet.held)
+        raise Conflict(f"There are at most {MOST_REVISIONS} revisions.")
+    correction = _read(old, book_in_use(session, old), request)
+    facts = ref.procedure.corrected(old.facts, correction.units)
+    ref.procedure.check(facts)
+    sheet = Sheet(deepcopy(old.sheet.held), {}, carry(old.sheet.carried, old.journal, correction))
     new = replace(
         old,
         id=new_id(),
         created_at=now(),
-        rules_version=RULES_VERSION,
-        battle=battle,
-        state=start(battle),
+        rules_version=ref.procedure.rules_version,
+        facts=facts,
+        state=ref.procedure.start(facts),
         sheet=sheet,
         seed=old.seed if old.dice_source == "seed" else new_seed(),
         nonce=request.nonce,
@@ -114,78 +123,78 @@ def _propose(session: Session, caller: Caller, id: str, request: CorrectionReque
         journal=[],
     )
     if old.game:
-        game = games.find(session, old.game)
+        game = load_game(session, old.game)
         new.seed = game.draw_seed()
-        games.save(session, game)
+        save_game(session, game)
     else:
         mend_book(session, caller, new)
     _check_legal(session, caller, new, correction)
-    play.run(session, new, {})
-    stored.save(session, new, new=True)
+    run(session, new, {})
+    save_play(session, new, new=True)
     old.last_proposed, old.proposed_correction = revision, new.id
-    stored.annotate(session, old)
+    annotate(session, old)
     if not old.game:
-        conclude(session, caller, new)
+        conclude(session, new)
     return new.id
 
 
-def _check_legal(session: Session, caller: Caller, new: Combat, correction: Correction) -> None:
+def _check_legal(session: Session, caller: Caller, new: Play, correction: Correction) -> None:
     """Tries the revision with no new dice, so that an illegal correction is refused at once."""
     trial = replace(
         new, sheet=deepcopy(new.sheet), journal=[], opened_by=None, dice_source="entered"
     )
     trial.sheet.held.clear()
     # A refusal must tell the proposer nothing of the other seat's orders.
-    play.run(session, trial, {}, known_to=caller.side)
+    run(session, trial, {}, known_to=caller.side)
     settled = settled_in(trial.journal)
     for key, value in correction.answers.items():
-        reached = key in settled or (trial.question or {}).get("key") == key
-        if reached and (key not in settled or value_of(settled[key]) != value):
+        reached = key in settled or (trial.question and trial.question.key == key)
+        if reached and (key not in settled or settled[key].answer != value):
             raise Illegal(
                 f"{spelt(value)} is not a legal answer to {key}.",
                 pointer=pointer_to("answers", key),
             )
 
 
-def conclude(session: Session, caller: Caller, new: Combat) -> None:
+def conclude(session: Session, new: Play) -> None:
     """Settles the old revision once the new one is accepted, declined or withdrawn."""
     if not (new.corrects and new.correction and (new.accepted or new.status == "void")):
         return
-    old = stored.load(session, caller, new.corrects)
+    old = load_play(session, Ref(new.procedure, new.corrects))
     old.proposed_correction = None
     if new.accepted:
         old.corrected_by, old.void_request = new.id, None
         if old.status == "waiting":
-            play.make_void(old, Voiding(new.opened_by, f"Corrected by revision {new.revision}."))
-    stored.annotate(session, old)
+            make_void(old, Voiding(new.opened_by, f"Corrected by revision {new.revision}."))
+    annotate(session, old)
 
 
-def mend_book(session: Session, caller: Caller, new: Combat) -> None:
-    """Runs before an agreed revision does, so that a misread cell misleads no combat again."""
+def mend_book(session: Session, caller: Caller, new: Play) -> None:
+    """Runs before an agreed revision does, so that a misread cell misleads no play again."""
     if not (new.corrects and new.correction and new.book) or new.practice:
         return
-    old = stored.load(session, caller, new.corrects)
+    old = load_play(session, Ref(new.procedure, new.corrects))
     corrected_values = new.correction.answers | new.correction.same_cell
     proposed = _replace_proposals(session, old, corrected_values)
     for key, entry in settled_in(old.journal).items():
-        if key not in corrected_values or entry.get("cell", {}).get("row") is None:
+        if key not in corrected_values or (place := entry.place) is None:
             continue
-        chart, column, row, shift = Place.of(entry["cell"])
-        known = shelf.book_of(session, new.book).chart(chart).value(column, row, shift)
-        if known == entry["value"] or (known is None and key in proposed):
+        chart, (column, row, shift) = place.chart, place.at
+        known = books.book_of(session, new.book).chart(chart).value(column, row, shift)
+        if known == entry.value or (known is None and key in proposed):
             value, who = str(corrected_values[key]), caller.signature(None)
             reading = Reading(
                 column, row, value, shift, None, None, who, now(), "correction", old.id
             )
             # A shift off the chart's edge is no cell of the book.
             with suppress(Illegal):
-                shelf.apply(session, new.book, shelf.Change(chart, "correct", reading))
+                books.apply(session, new.book, Change(chart, "correct", reading))
 
 
-def _replace_proposals(session: Session, old: Combat, values: dict[str, Any]) -> set[str | None]:
+def _replace_proposals(session: Session, old: Play, values: dict[str, Value]) -> set[str | None]:
     """Withdraws the readings that are corrected, and gives their keys."""
     keys: set[str | None] = set()
-    for row in proposals.of_combat(session, old.game, old.number):
+    for row in proposals.of_play(session, old):
         proposal = proposals.read(row)
         reading = proposal.change.reading
         if not (old.game and reading and row["status"] == "pending" and proposal.key in values):

@@ -1,47 +1,53 @@
 """Changes to a game's book that wait for the other seat."""
 
 from contextlib import suppress
-from typing import Any
 
 from msgspec import Struct, json
 
-from app.charts.book import Book
-from app.charts.grid import write_grid
-from app.errors import Illegal
-from app.service.shelf import Change
-from app.store.session import Row, Session
-from app.store.tables import ProposalRow
-from app.words import PLAYERS, counted
+from ..charts.book import Book
+from ..charts.grid import write_grid
+from ..errors import Illegal
+from ..procedures.registry import CHARTS, SEATS
+from ..schemas.books import Proposal
+from ..store.books import Change
+from ..store.plays import Play
+from ..store.session import Row, Session
+from ..store.tables import ProposalRow
+from ..text.words import counted
 
 COLUMNS = "seq status document"
 
 
-class Proposal(Struct, omit_defaults=True):
+class StoredProposal(Struct, omit_defaults=True):
     by: str
     change: Change
     combat: str | None = None
     key: str | None = None
 
 
-def read(row: Row) -> Proposal:
-    return json.decode(row["document"], type=Proposal)
+def read(row: Row) -> StoredProposal:
+    return json.decode(row["document"], type=StoredProposal)
 
 
-def propose(session: Session, game: str, proposal: Proposal, number: int | None = None) -> int:
+def propose(
+    session: Session, game: str, proposal: StoredProposal, number: int | None = None
+) -> int:
     document = json.encode(proposal)
     return session.add(
         ProposalRow, game_id=game, number=number, status="pending", document=document
     )
 
 
-def of_combat(session: Session, game: str | None, number: int | None) -> list[Row]:
-    """The readings given in any revision of a combat. Outside a game none is proposed."""
-    return session.all(ProposalRow, COLUMNS, game_id=game, number=number) if game else []
+def of_play(session: Session, play: Play) -> list[Row]:
+    """The readings given in any revision of a play. Outside a game none is proposed."""
+    if not play.game:
+        return []
+    return session.all(ProposalRow, COLUMNS, game_id=play.game, number=play.number)
 
 
-def with_own_readings(session: Session, game: str | None, number: int | None, book: Book) -> Book:
-    """The book as one combat may use it: its own readings count before they are confirmed."""
-    for row in of_combat(session, game, number):
+def with_own_readings(session: Session, play: Play, book: Book) -> Book:
+    """The book as one play may use it: its own readings count before they are confirmed."""
+    for row in of_play(session, play):
         if row["status"] == "pending":
             # The book may have learnt otherwise since, and then the book stands.
             with suppress(Illegal):
@@ -59,14 +65,14 @@ def own_grids(session: Session, game: str | None, side: str, chart: str) -> list
     ]
 
 
-def view(row: Row) -> dict[str, Any]:
+def view(row: Row) -> Proposal:
     proposal = read(row)
     change = proposal.change
     chart = f"the {change.chart.replace('_', '-')} chart"
     if reading := change.reading:
-        column = f"column {reading.column}" + f" (band {reading.columns})" * bool(reading.columns)
-        cell = f"{column}, row {reading.row}" + f" (band {reading.rows})" * bool(reading.rows)
-        cell += f", shifted {reading.shift:+}" * bool(reading.shift)
+        columns, rows = (f" (band {b})" if b else "" for b in (reading.columns, reading.rows))
+        shifted = f", shifted {reading.shift:+}" if reading.shift else ""
+        cell = f"column {reading.column}{columns}, row {reading.row}{rows}{shifted}"
         deed = {
             "learn": f"read {reading.value} off {chart} at {cell}",
             "correct": f"would correct {chart} at {cell} to {reading.value}",
@@ -78,13 +84,13 @@ def view(row: Row) -> dict[str, Any]:
     else:
         cells = counted(len(change.grid.readings) if change.grid else 0, "cell")
         deed = f"would load a grid of {cells} as {chart}"
-    return {
-        "id": row["seq"],
-        "by": proposal.by,
-        "status": row["status"],
-        "chart": change.chart,
-        "text": f"{PLAYERS[proposal.by]} {deed}.",
-        "combat": proposal.combat,
-        "key": proposal.key,
-        "grid": write_grid(change.chart, change.grid) if change.grid else None,
-    }
+    return Proposal(
+        id=row["seq"],
+        by=proposal.by,
+        status=row["status"],
+        chart=change.chart,
+        text=f"{SEATS.player(proposal.by)} {deed}.",
+        combat=proposal.combat,
+        key=proposal.key,
+        grid=write_grid(CHARTS[change.chart], change.grid) if change.grid else None,
+    )

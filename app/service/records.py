@@ -1,37 +1,47 @@
-"""The record of a finished combat, made only of what was stored."""
+"""The record of a finished play, made only of what was stored."""
 
-from typing import Any
+from typing import NamedTuple
 
-from msgspec import to_builtins
+from msgspec import Raw, json
 
-from app.documents import fingerprint
-from app.errors import Conflict
-from app.service import stored
-from app.service.access import Caller
-from app.service.verify import RECORD_FORMAT
-from app.store.session import Session
+from ..documents import fingerprint
+from ..errors import Conflict
+from ..procedures.registry import FIRST
+from ..schemas.plays import RECORD_FORMAT
+from ..store.plays import Ref, row_of
+from ..store.session import Session
+from ..text.data import encode, members
+from .callers import Caller, play_for
 
-# Mails hold digests of these fields, so the lists are frozen for this format.
+# Mails hold digests of these fields, so the list is frozen for this format.
 FIELDS = (
     "id", "rules_version", "created_at", "label", "game", "number", "revision", "status", "void",
     "notice", "charts", "dice", "forces", "journal",
 )  # fmt: skip
-OUTCOME = ("aircraft", "ships", "ground_units", "strikes", "lines")
 
 
-def record(session: Session, caller: Caller, id: str) -> dict[str, Any]:
-    combat, view = stored.load_with_view(session, caller, id)
-    if combat.status == "waiting":
-        raise Conflict(
-            "A combat has a record once it is complete or void; its seed is still secret."
-        )
-    corrects = combat.corrects if combat.accepted else None
+class Sealed(NamedTuple):
+    json: bytes
+    digest: str
+
+
+def record(session: Session, caller: Caller, ref: Ref) -> Sealed:
+    play = play_for(session, caller, ref)
+    if play.status == "waiting":
+        raise Conflict("There is a record once it is complete or void; its seed is still secret.")
+    view = members(row_of(session, ref, "view")["view"])
+    corrects = play.corrects if play.accepted else None
     document = {
         "format": RECORD_FORMAT,
+        **({} if ref.procedure is FIRST else {"procedure": play.kind}),
         **{name: view[name] for name in FIELDS},
-        "opened_by": combat.opened_by,
-        "outcome": {name: view[name] for name in OUTCOME},
-        "correction": to_builtins(combat.correction),
-        "previous": record(session, caller, corrects) if corrects else None,
+        "opened_by": play.opened_by,
+        "outcome": {name: view[name] for name in ref.procedure.outcome.model_fields},
+        "correction": play.correction,
+        "previous": Raw(record(session, caller, ref._replace(id=corrects)).json)
+        if corrects
+        else None,
     }
-    return document | {"digest": fingerprint(document)}
+    # The digest is of one spelling of the JSON, with its keys sorted.
+    digest = fingerprint(json.decode(encode(document)))
+    return Sealed(encode(document | {"digest": digest}), digest)

@@ -1,45 +1,37 @@
-"""The report: the journal and the losses by power, ready to paste into an email."""
+"""The report: the journal and the results, ready to paste into an email."""
 
 import re
-from collections import defaultdict
 
-from app.rules.muster import MISSION_NAMES
-from app.service import View, records, views
-from app.service.access import Caller
-from app.store.session import Session
-from app.words import ADJECTIVES, PLAYERS, SIDE_NAMES, counted, listed
+from ..procedures.registry import SEATS
+from ..referee.models import PlaySummary, PlayView
+from ..referee.procedure import Procedure, Section
+from ..store.plays import Ref
+from ..store.session import Session
+from ..text.words import listed
+from . import records, views
+from .callers import Caller
 
-# A heading, and the lines under it.
-Section = tuple[str, list[str]]
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$]|:(?=//)|(?<=www)\.")
 
 
 def report(
-    session: Session, caller: Caller, id: str, since: int = 0, markdown: bool = False
+    session: Session, caller: Caller, ref: Ref, since: int = 0, markdown: bool = False
 ) -> str:
-    return report_on(session, caller, views.as_data(session, caller, id), since, markdown)
-
-
-def report_on(
-    session: Session, caller: Caller, view: View, since: int = 0, markdown: bool = False
-) -> str:
-    steps = [f"{e['n']}. [{e['rule']}] {e['text']}" for e in view["journal"][since:]]
+    procedure, view = ref.procedure, views.view_of(session, caller, ref)
+    standing = f"Status: {view.status}. Id {view.id}, rules version {view.rules_version}."
+    steps = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in view.journal[since:]]
     sections: list[Section] = [
-        (title_of(view), _standing(view)),
+        (title_of(procedure, view), [standing, *cautions(procedure, view)]),
         (f"Journal after entry {since}" if since else "Journal", steps or ["Nothing new."]),
-        ("Strikes", strikes(view)),
-        ("Losses so far" if view["status"] == "waiting" else "Losses", losses(view)),
+        *([] if view.status == "void" else procedure.results(view)),
     ]
-    if view["status"] == "void":
-        sections[2:] = []
-    if question := view["question"]:
-        who = PLAYERS.get(question["side"], "Either player")
-        sections.append(("Waiting", [f"{who} must answer {question['key']}.", question["text"]]))
-    proof = [f"Dice commitment: {c}"] if (c := view["dice"]["commitment"]) else []
-    if view["status"] != "waiting":
-        proof += [f"Dice seed: {view['dice']['seed']}"] if proof else []
-        digest = records.record(session, caller, view["id"])["digest"]
-        proof.append(f"Record digest: {digest}")
+    if question := view.question:
+        who = procedure.sides.player(question.side)
+        sections.append(("Waiting", [f"{who} must answer {question.key}.", question.text]))
+    proof = [f"Dice commitment: {view.dice.commitment}"] if view.dice.commitment else []
+    if view.status != "waiting":
+        proof += [f"Dice seed: {view.dice.seed}"] if proof else []
+        proof.append(f"Record digest: {records.record(session, caller, ref).digest}")
     sections.append(("Proof", proof))
     return "\n".join(_render(section, markdown) for section in sections if section[1])
 
@@ -54,71 +46,27 @@ def _render(section: Section, markdown: bool) -> str:
     return "\n".join([f"## {heading}", "", *bullets, ""])
 
 
-def title_of(view: View) -> str:
-    name = f"Combat {view['number']}" if view["number"] else MISSION_NAMES[view["mission"]]
-    name += f", revision {view['revision']}" if view["revision"] > 1 else ""
-    return f"{name}: {view['label']}" if view["label"] else name
+def title_of(procedure: Procedure, play: PlaySummary) -> str:
+    name = f"{procedure.noun.capitalize()} {play.number}" if play.number else procedure.title(play)
+    name += f", revision {play.revision}" if play.revision > 1 else ""
+    return f"{name}: {play.label}" if play.label else name
 
 
-def _standing(view: View) -> list[str]:
-    lines = [f"Status: {view['status']}. Id {view['id']}, rules version {view['rules_version']}."]
-    return lines + cautions(view)
-
-
-def cautions(view: View) -> list[str]:
+def cautions(procedure: Procedure, view: PlayView) -> list[str]:
     """What a reader must know before he trusts the result."""
-    lines = [view["notice"]] if view["notice"] else []
-    if view["void"]:
-        lines.append(f"This combat is void and does not count. Reason: {view['void']['reason']}")
-    if asked := view["void_request"]:
-        lines.append(f"{PLAYERS[asked['by']]} asks to void it. Reason: {asked['reason']}")
-    if view["corrected_by"]:
-        lines.append(f"This revision no longer counts: {view['corrected_by']} corrects it.")
-    if view["proposed_correction"]:
-        lines.append(f"A correction is proposed as {view['proposed_correction']}.")
-    if keys := view["unconfirmed_readings"]:
-        lines.append(f"It rests on unconfirmed chart readings: {listed(keys)}.")
+    lines = [view.notice] if view.notice else []
+    if view.void:
+        lines.append(
+            f"This {procedure.noun} is void and does not count. Reason: {view.void.reason}"
+        )
+    if asked := view.void_request:
+        lines.append(f"{SEATS.player(asked.by)} asks to void it. Reason: {asked.reason}")
+    if view.corrected_by:
+        lines.append(f"This revision no longer counts: {view.corrected_by} corrects it.")
+    if view.proposed_correction:
+        lines.append(f"A correction is proposed as {view.proposed_correction}.")
+    if view.unconfirmed_readings:
+        lines.append(
+            f"It rests on unconfirmed chart readings: {listed(view.unconfirmed_readings)}."
+        )
     return lines
-
-
-def strikes(view: View) -> list[str]:
-    lines = []
-    for side, strike in view["strikes"].items():
-        if strike["factors"] is not None:
-            text = f"{ADJECTIVES[side]} strike: {counted(strike['factors'], 'factor')}"
-            if view["mission"] != "ground_support":
-                kind = "ground unit" if view["mission"] == "ground_strike" else "ship"
-                text += f" against {counted(strike['targets'], kind)}"
-            text += f", {strike['result']}" if strike["result"] else ""
-            lines.append(text + ("." if view["forces"]["apply_hits"] else ". No hits were placed."))
-    return lines
-
-
-def losses(view: View) -> list[str]:
-    by_power: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    left = "turned face down" if view["mission"] == "port_attack" else "aborted"
-    for side, side_name in SIDE_NAMES.items():
-        for kind in ("aircraft", "ships", "ground_units"):
-            for unit in view["forces"][side][kind]:
-                end, noun = view[kind][unit["id"]], kind.replace("_", " ")
-                harms = {
-                    "ships sunk" if kind == "ships" else f"{noun} destroyed": end["fate"]
-                    == "destroyed",
-                    "aircraft aborted": end["fate"] == "aborted",
-                    "pilots lost": end.get("pilot_lost"),
-                    "ships damaged": end["fate"] == "damaged" and not unit.get("damaged"),
-                    f"ships {left}": end.get("aborted"),
-                    "ground units turned face down": end["fate"] == "face_down",
-                }
-                power = unit.get("power") or side_name
-                for harm in (harm for harm, suffered in harms.items() if suffered):
-                    by_power[power_name(power)][harm].append(unit["id"])
-    return [
-        f"{power}, {harm} ({len(units)}): {', '.join(units)}."
-        for power, harms in by_power.items()
-        for harm, units in harms.items()
-    ] or ["None."]
-
-
-def power_name(power: str) -> str:
-    return power.upper() if power in ("usa", "ussr") else power.replace("_", " ").title()

@@ -5,27 +5,23 @@ from itertools import zip_longest
 from typing import Any
 
 from msgspec import convert, to_builtins
+from msgspec.structs import replace
 
-from app.charts.book import Book
-from app.charts.practice import practice_book
-from app.documents import fingerprint
-from app.errors import Refusal
-from app.referee.dice import commitment_to
-from app.referee.journal import Answer, Entry, settled_in, value_of
-from app.referee.referee import ANYONE, Referee, Sheet, Sources, carry
-from app.rules import RULES_VERSION, muster
-from app.rules.keys import parse_key
-from app.rules.outcome import outcome
-from app.rules.sequence import DONE, start
-from app.rules.units import Battle
-from app.schemas.answers import SHAPES
-from app.schemas.base import parsed
-from app.service.procedure import Correction, Terms, corrected, dice_from, proceed
-from app.steps import Cell, Decision
-from app.words import counted, spelt
-
-RECORD_FORMAT = 1
-Record = dict[str, Any]
+from ..charts.book import Book, Found
+from ..documents import fingerprint
+from ..errors import Refusal
+from ..procedures.registry import PROCEDURES, SEATS, practice
+from ..referee.dice import commitment_to
+from ..referee.journal import Entry, settled_in
+from ..referee.procedure import Procedure
+from ..referee.referee import ANYONE, Answer, Carried, Ordered, Referee, Sheet, Sources, Verdict
+from ..referee.revisions import carry
+from ..referee.running import Terms, acceptance_by, dice_from, proceed
+from ..referee.sequence import DONE
+from ..referee.steps import Cell, Decision
+from ..schemas.plays import RECORD_FORMAT, Record
+from ..text.fields import parsed
+from ..text.words import counted, quoted, spelt
 
 
 class Mismatch(Exception):
@@ -33,14 +29,15 @@ class Mismatch(Exception):
 
 
 def verify(document: Any, digest: str | None = None) -> list[str]:
-    """What was checked, as sentences. Takes a record, or a game's export."""
+    """What was checked, as sentences. Takes a record, or a game's export, as parsed JSON."""
+    digest = digest and digest.strip().lower()
     try:
         if "records" in document:
             return _verify_game(document, digest)
-        findings = _verify(document)[0]
+        findings = _verify(document, vouched=digest is not None)[0]
         if digest is None:
             return [*findings, "Compare the digest with your mail, or pass it with --digest."]
-        if digest.strip().lower() != document["digest"]:
+        if digest != document["digest"]:
             raise Mismatch(f"The record's digest is {document['digest']}, not the one given.")
         return [*findings, "It is the record that the given digest names."]
     except Refusal as fault:
@@ -49,85 +46,74 @@ def verify(document: Any, digest: str | None = None) -> list[str]:
         raise Mismatch(f"This is not a whole record ({type(fault).__name__}: {fault}).") from None
 
 
-def _verify_game(export: Record, digest: str | None) -> list[str]:
+def _verify_game(export: Any, digest: str | None) -> list[str]:
     findings = []
     for record in export["records"]:
         name = f"Combat {record['number']}, revision {record['revision']}"
         try:
-            findings += [f"{name}: {finding}" for finding in _verify(record)[0]]
+            findings += [f"{name}: {finding}" for finding in _verify(record, bool(digest))[0]]
         except Mismatch as mismatch:
             raise Mismatch(f"{name}: {mismatch}") from None
     numbers = {combat["number"] for combat in export["records"] + export["open_combats"]}
     for number in range(1, export["game"]["combats"] + 1):
         if number not in numbers:
             raise Mismatch(f"Combat {number} is missing from the export.")
-    if digest and digest.strip().lower() not in [r["digest"] for r in export["records"]]:
+    if digest and digest not in [r["digest"] for r in export["records"]]:
         raise Mismatch("No record in the export has the given digest.")
     return [*findings, f"All {counted(len(numbers), 'combat')} of the game are there."]
 
 
-def _verify(record: Record) -> tuple[list[str], Sheet]:
+def _verify(document: Any, vouched: bool) -> tuple[list[str], dict[str, Carried]]:
     """Also gives what this revision was entitled to carry from the last."""
-    if record["format"] != RECORD_FORMAT:
-        raise Mismatch(f"Record format {record['format']} needs a newer wif-kamikaze.")
-    correction = convert(record["correction"], Correction | None)
-    terms = Terms(record["opened_by"], record["dice"]["source"], bool(record["notice"]), correction)
-    if bool(record["game"]) != bool(terms.opened_by):
+    if document["format"] != RECORD_FORMAT:
+        raise Mismatch(f"Record format {document['format']} needs a newer wif-kamikaze.")
+    record = convert(document, Record)
+    procedure = PROCEDURES[record.procedure]
+    acceptance = acceptance_by(procedure, SEATS, record.opened_by, record.correction)
+    terms = Terms(acceptance, record.dice.source, bool(record.notice), record.correction)
+    if bool(record.game) != bool(record.opened_by):
         raise Mismatch("A game's combat, and no other, is opened by a seat.")
-    sheet = Sheet()
-    if (previous := record["previous"]) and correction:
+    carried = {}
+    if record.previous and record.correction:
         try:
-            carried = _verify(previous)[1].carried
+            earlier = _verify(record.previous, vouched)[1]
         except Mismatch as mismatch:
-            raise Mismatch(f"Revision {previous['revision']}: {mismatch}") from None
-        sheet = carry(carried, previous["journal"], correction.answers, correction.same_cell)
-    findings = [_check_dice(record, terms, sheet)]
-    if record["rules_version"] == RULES_VERSION:
-        _replay(record, terms, sheet)
-        findings.append(f"All {counted(len(record['journal']), 'entry', 'entries')} replay.")
-    else:
-        findings.append(
-            f"The record is of rules version {record['rules_version']} and this is version "
-            f"{RULES_VERSION}, so only the digest and the dice were checked, and no more."
+            raise Mismatch(f"Revision {record.previous['revision']}: {mismatch}") from None
+        carried = carry(earlier, convert(record.previous, Record).journal, record.correction)
+    if record.rules_version != procedure.rules_version:
+        raise Mismatch(
+            f"It was played under version {quoted(record.rules_version)} of the rules, and this "
+            f"release replays version {procedure.rules_version}. Use the release that made it."
         )
+    findings = [_check_dice(procedure, record, terms)]
+    findings += _replay(procedure, record, terms, carried, vouched)
     # Last, so that a change is named where it was made.
-    digest = fingerprint({name: value for name, value in record.items() if name != "digest"})
-    if digest != record["digest"]:
-        raise Mismatch(f"The contents have the digest {digest}, not {record['digest']}.")
-    notice = [record["notice"]] if record["notice"] else []
-    return [*notice, *findings, f"The digest is {digest}."], sheet
+    digest = fingerprint({name: value for name, value in document.items() if name != "digest"})
+    if digest != record.digest:
+        raise Mismatch(f"The contents have the digest {digest}, not {record.digest}.")
+    notice = [record.notice] if record.notice else []
+    return [*notice, *findings, f"The digest is {digest}."], carried
 
 
-def _rolled_elsewhere(entry: Entry) -> bool:
+def _rolled_elsewhere(procedure: Procedure, key: str, entry: Entry) -> bool:
     """Entered dice, or what stands in for dice: points, or a result without its roll."""
-    if "dice" in entry:
-        return entry["source"] in ("entered", "correction")
-    if "cell" in entry:
-        return entry["cell"]["row"] is None
-    return "value" in entry and parse_key(entry["key"]).form.kind == "roll"
+    if entry.dice:
+        return entry.source in ("entered", "correction")
+    return entry.cell.row is None if entry.cell else procedure.keys.shape(key).kind == "roll"
 
 
-def _check_dice(record: Record, terms: Terms, sheet: Sheet) -> str:
-    seed = record["dice"]["seed"]
+def _check_dice(procedure: Procedure, record: Record, terms: Terms) -> str:
     rolls = terms.dice_source != "entered"
-    if rolls and commitment_to(seed) != record["dice"]["commitment"]:
+    if rolls and commitment_to(record.dice.seed or "") != record.dice.commitment:
         raise Mismatch("The seed is not the one that was committed to.")
-    derive = dice_from(seed, record["dice"]["nonce"], terms, record["journal"])
     counts: Counter[bool] = Counter()
-    for entry in record["journal"]:
-        where = f"Entry {entry['n']} ({entry.get('key')})"
-        by_hand = _rolled_elsewhere(entry)
-        if by_hand and rolls and record["game"]:
-            raise Mismatch(f"{where} has entered dice, in a game whose dice are the server's.")
-        if "dice" not in entry:
-            continue
-        dice = entry["dice"]
-        due = sheet.carried.get(entry["key"], {}).get("dice", [])[: len(dice)]
-        if not by_hand:
-            due += derive(entry["key"], len(dice))[len(due) :]
-        if dice[: len(due)] != due:
-            raise Mismatch(f"{where} has the dice {dice}, but they should be {due}.")
-        counts[by_hand] += len(dice)
+    for key, entry in settled_in(record.journal).items():
+        by_hand = _rolled_elsewhere(procedure, key, entry)
+        if by_hand and rolls and record.game:
+            raise Mismatch(
+                f"Entry {entry.n} ({key}) has entered dice, in a game whose dice are the server's."
+            )
+        counts[by_hand] += len(entry.dice or ())
     text = f"{counted(counts[False], 'die follows', 'dice follow')} from the committed seed."
     if terms.dice_source == "seed":
         text += " That seed was the caller's own, so they prove nothing."
@@ -143,74 +129,97 @@ class _Replay(Referee):
         return key in self.recorded
 
 
-def _referee_for(record: Record, terms: Terms, carried: dict[str, Entry]) -> Referee:
+def _referee_for(
+    procedure: Procedure, record: Record, terms: Terms, carried: dict[str, Carried]
+) -> Referee:
     """A referee whose players, orders and book give just what the record says that they gave."""
-    recorded, sheet = settled_in(record["journal"]), Sheet(carried=carried)
+    recorded, sheet = settled_in(record.journal), Sheet(carried=carried)
     for key, entry in recorded.items():
-        parsed(SHAPES[parse_key(key).form.shape], value_of(entry))
-        origin = entry.get("source") or entry["decided_by"]
-        if origin in ("player", "entered", "reading") and not entry.get("carried"):
-            seat = entry["side"] if record["game"] else ANYONE
-            answer = Answer(value_of(entry), entry.get("note"), entry.get("nonce"))
-            sheet.held.setdefault(seat, {})[key] = answer
-    aside = [e["key"] for e in record["journal"] if e.get("event") == "set_aside"]
+        parsed(procedure.keys.shape(key).adapter, entry.answer)
+        if entry.origin in ("player", "entered", "reading") and not entry.carried:
+            seat = entry.side or ANYONE if record.game else ANYONE
+            sheet.held.setdefault(seat, {})[key] = Answer(entry.answer, entry.note, entry.nonce)
+    aside = [entry.key or "" for entry in record.journal if entry.event == "set_aside"]
     sheet.set_aside[ANYONE] = {key: "" for key in aside if key not in recorded}
 
-    def orders(decision: Decision) -> tuple[Any, Entry] | None:
-        entry = recorded.get(decision.key)
-        if entry is None:
-            return None, {}
-        if "order" not in entry:
+    def orders(decision: Decision) -> Verdict:
+        if (entry := recorded.get(decision.key)) is None:
+            return "ask"
+        if entry.order is None:
             return None
-        decision.check(entry["value"])
-        return entry["value"], {name: entry[name] for name in ("decided_by", "order")}
+        decision.check(entry.value)
+        return Ordered(entry.value, entry.origin, entry.order)
 
-    def book(cell: Cell) -> tuple[str, str] | None:
-        entry = recorded.get(cell.key, {})
-        if entry.get("source") in ("book", "earlier_reading") and not terms.practice:
-            return entry["value"], entry["source"]
-        if entry.get("source") == "reading":
-            return (entry["book_value"], "book") if "book_value" in entry else None
-        known = practice_book() if terms.practice else Book()
-        return known.find(cell.chart, cell.column, cell.row or 0, cell.shift) if entry else None
+    def book(cell: Cell) -> Found | None:
+        if (entry := recorded.get(cell.key)) is None:
+            return None
+        if entry.source in ("book", "earlier_reading") and not terms.practice:
+            return Found(entry.value, entry.source)
+        if entry.source == "reading":
+            return Found(entry.book_value, "book") if entry.book_value else None
+        return (practice() if terms.practice else Book()).find(cell.chart, *cell.place.at)
 
-    dice = dice_from(record["dice"]["seed"], record["dice"]["nonce"], terms, record["journal"])
+    dice = dice_from(record.dice.seed or "", record.dice.nonce, terms, record.journal)
     rolls = None if terms.dice_source == "entered" else dice
     replay = _Replay([], sheet, Sources(orders, book, rolls, terms.dice_source), {})
     replay.recorded = recorded
     return replay
 
 
-def _replay(record: Record, terms: Terms, sheet: Sheet) -> None:
-    battle = convert(record["forces"], Battle)
-    muster.check(battle)
-    if record["previous"] and terms.correction:
-        earlier = convert(record["previous"]["forces"], Battle)
-        if corrected(earlier, terms.correction) != battle:
+def _replay(
+    procedure: Procedure, record: Record, terms: Terms, carried: dict[str, Carried], vouched: bool
+) -> list[str]:
+    facts = convert(record.forces, procedure.facts)
+    procedure.check(facts)
+    if record.previous and record.correction:
+        earlier = convert(record.previous["forces"], procedure.facts)
+        if procedure.corrected(earlier, record.correction.units) != facts:
             raise Mismatch(
                 "The forces differ from the last revision's by more than the correction."
             )
-    referee = _referee_for(record, terms, sheet.carried)
-    state, _ = proceed(battle, start(battle), terms, referee)
-    steps = [entry for entry in record["journal"] if "event" not in entry]
-    for theirs, ours in zip_longest(steps, referee.journal):
-        if ours is None:
-            raise Mismatch(f"Entry {theirs['n']} is no step of the replay: {theirs['text']}")
-        if theirs is None:
-            raise Mismatch(f"The record lacks this step: {ours['text']}")
-        _compare(theirs, ours | {"n": theirs["n"]}, f"Entry {theirs['n']}")
-    if [entry["n"] for entry in record["journal"]] != list(range(1, len(record["journal"]) + 1)):
+    referee = _referee_for(procedure, record, terms, carried)
+    state, _ = proceed(procedure, facts, procedure.start(facts), terms, referee)
+    steps = [entry for entry in record.journal if not entry.event]
+    _compare_journals(*([_unworded(e) for e in side if e.key] for side in (steps, referee.journal)))
+    if [entry.n for entry in record.journal] != list(range(1, len(record.journal) + 1)):
         raise Mismatch("The journal's entries are not numbered in order.")
-    voided = record["journal"][-1].get("event") == "void"
-    if record["status"] != ("void" if voided else "complete" if state.step == DONE else None):
-        raise Mismatch(f"The journal does not show the combat to be {record['status']}.")
-    _compare(record["outcome"], to_builtins(outcome(battle, state)), "The outcome")
+    voided = record.journal[-1].event == "void"
+    if record.status != ("void" if voided else "complete" if state.step == DONE else None):
+        raise Mismatch(f"The journal does not show the combat to be {record.status}.")
+    _compare(
+        record.outcome, procedure.outcome_of(facts, state).model_dump(mode="json"), "The outcome"
+    )
+    findings = [f"All {counted(len(record.journal), 'entry', 'entries')} replay."]
+    try:
+        _compare_journals(steps, referee.journal)
+    except Mismatch as difference:
+        # Another release may word the same facts differently, but so may a forger.
+        if not vouched:
+            raise Mismatch(f"{difference} If another release worded it, pass --digest.") from None
+        findings.append(f"The facts are the same, but not all of the wording. {difference}")
+    return findings
+
+
+def _unworded(entry: Entry) -> Entry:
+    return replace(entry, rule="", text="", arithmetic=None)
+
+
+def _compare_journals(recorded: list[Entry], replayed: list[Entry]) -> None:
+    for theirs, ours in zip_longest(recorded, replayed):
+        if ours is None:
+            raise Mismatch(
+                f"Entry {theirs.n} is no step of the replay: {theirs.key or theirs.text}"
+            )
+        if theirs is None:
+            raise Mismatch(f"The record lacks this step: {ours.key or ours.text}")
+        where = f"Entry {theirs.n} ({theirs.key})" if theirs.key else f"Entry {theirs.n}"
+        if theirs != (ours := replace(ours, n=theirs.n)):
+            _compare(to_builtins(theirs), to_builtins(ours), where)
 
 
 def _compare(theirs: Any, ours: Any, where: str) -> None:
     if isinstance(theirs, dict) and isinstance(ours, dict):
-        # The sentence last: a changed field says more than the sentence that it no longer fits.
-        for name in sorted({*theirs, *ours}, key=lambda name: (name == "text", name)):
+        for name in sorted({*theirs, *ours}):
             _compare(theirs.get(name), ours.get(name), f"{where}, {name}")
     elif theirs != ours:
         raise Mismatch(

@@ -1,98 +1,91 @@
-"""Reading combats. What was stored is given back; only a seat's own part is added."""
+"""Reading plays. What was stored is given back; only a seat's own part is added."""
 
 from itertools import islice
-from typing import Any
 
-from msgspec import Raw, Struct, convert, json, to_builtins
 from msgspec.structs import replace
 
-from app.errors import Conflict
-from app.orders.names import still_fitting
-from app.referee.journal import settled_in
-from app.referee.referee import Sheet
-from app.rules.next_round import survivors
-from app.rules.units import SIDES, Battle
-from app.service import View, proposals, roster, stored
-from app.service.access import Caller, admit
-from app.store.session import Session
-from app.store.tables import CombatRow
+from ..procedures.registry import PROCEDURES
+from ..referee.consent import is_acceptance
+from ..referee.journal import Question, settled_in
+from ..referee.models import PlaySummary, PlayView
+from ..referee.procedure import GameSoFar, Procedure
+from ..schemas.plays import Listing
+from ..store.games import GameAsStored
+from ..store.plays import Play, Ref, load_play, seat_part
+from ..store.session import Row, Session
+from ..store.tables import PlayRow
+from ..text.data import encode, members, verbatim
+from . import proposals
+from .callers import Caller, admit, row_for
 
 
-class _Secrets(Struct):
-    sheet: Sheet
+def show(session: Session, caller: Caller, ref: Ref) -> bytes:
+    """As JSON."""
+    view: bytes = row_for(session, caller, ref, "view")["view"]
+    return encode(members(view) | _for_seat(session, caller, ref)) if caller.game else view
 
 
-def show(session: Session, caller: Caller, id: str) -> bytes:
-    if caller.game is None:
-        view: bytes = stored.fetch(session, caller, id, "view")["view"]
-        return view
-    return json.encode(as_data(session, caller, id))
+def view_of(session: Session, caller: Caller, ref: Ref) -> PlayView:
+    view = ref.procedure.view.model_validate_json(row_for(session, caller, ref, "view")["view"])
+    return view.model_copy(update=_for_seat(session, caller, ref)) if caller.game else view
 
 
-def as_data(session: Session, caller: Caller, id: str) -> View:
-    row = stored.fetch(session, caller, id, "view play")
-    view: View = json.decode(row["view"])
-    if caller.game:
-        view |= stored.secrets_of(json.decode(row["play"], type=_Secrets).sheet, caller.side)
-        view["unconfirmed_readings"] = _unconfirmed(session, view)
-        if (question := view["question"]) and question["key"].startswith("accept."):
-            question["warnings"] = roster.warnings(session, view)
-            question["text"] = " ".join([question["text"], *question["warnings"]])
-    return view
+def _for_seat(session: Session, caller: Caller, ref: Ref) -> dict[str, object]:
+    """The fields of the view that are worked out for each reading."""
+    play = load_play(session, ref)
+    question = with_warnings(play, GameAsStored(session, caller.game or ""))
+    return vars(seat_part(play, caller.side, _unconfirmed(session, play))) | {"question": question}
 
 
-def _unconfirmed(session: Session, view: View) -> list[str]:
-    settled, keys = settled_in(view["journal"]), []
-    for row in proposals.of_combat(session, view["game"], view["number"]):
+def with_warnings(play: Play, game: GameSoFar) -> Question | None:
+    """The open question. An acceptance says where the play differs from what the game knows."""
+    if not ((question := play.question) and is_acceptance(question.key)):
+        return question
+    warnings = play.procedure.warnings(play.facts, play.number or 0, game)
+    return replace(question, text=" ".join([question.text, *warnings]), warnings=warnings)
+
+
+def _unconfirmed(session: Session, play: Play) -> list[str]:
+    values = {key: entry.value for key, entry in settled_in(play.journal).items()}
+    keys = set()
+    for row in proposals.of_play(session, play):
         proposal = proposals.read(row)
-        entry, reading = settled.get(proposal.key or "", {}), proposal.change.reading
-        if row["status"] != "confirmed" and reading and entry.get("value") == reading.value:
-            keys.append(entry["key"])
-    return sorted(set(keys))
+        key, reading = proposal.key or "", proposal.change.reading
+        if row["status"] != "confirmed" and reading and values.get(key) == reading.value:
+            keys.add(key)
+    return sorted(keys)
+
+
+def _page(
+    session: Session, caller: Caller, before: int | None, limit: int, **where: object
+) -> tuple[list[Row], str | None]:
+    where |= {"seq_below": before} if before else {}
+    rows = session.each(PlayRow, "seq procedure summary", game_id=caller.game, **where)
+    page = list(islice(rows, limit + 1))
+    return page[:limit], str(page[limit - 1]["seq"]) if page[limit:] else None
 
 
 def listing(
-    session: Session, caller: Caller, game: str | None, before: int | None, limit: int
-) -> View:
+    session: Session,
+    caller: Caller,
+    procedure: Procedure,
+    game: str | None,
+    before: int | None,
+    limit: int,
+) -> Listing:
     admit(caller, game or caller.game)
-    where = {"seq_below": before} if before else {}
-    rows = session.each(CombatRow, "seq summary", game_id=caller.game, **where)
-    page = list(islice(rows, limit + 1))
-    return {
-        "items": [Raw(row["summary"]) for row in page[:limit]],
-        "next": str(page[limit - 1]["seq"]) if page[limit:] else None,
-    }
+    rows, cursor = _page(session, caller, before, limit, procedure=procedure.name)
+    return Listing.model_construct(items=[verbatim(row["summary"]) for row in rows], next=cursor)
 
 
-def listing_as_data(session: Session, caller: Caller, before: int | None, limit: int) -> Any:
-    return json.decode(json.encode(listing(session, caller, None, before, limit)))
+def summary_in(row: Row) -> tuple[Procedure, PlaySummary]:
+    procedure = PROCEDURES[row["procedure"]]
+    return procedure, procedure.summary.model_validate_json(row["summary"])
 
 
-def next_round(session: Session, caller: Caller, id: str) -> View:
-    """The survivors, as a request that can be posted as it is."""
-    view = as_data(session, caller, id)
-    battle = convert(view["forces"], Battle)
-    if view["status"] != "complete" or battle.mission != "naval_air":
-        raise Conflict("Only a complete round of naval air combat has a next round.")
-    if view["corrected_by"]:
-        raise Conflict(
-            f"This revision was corrected. Take the survivors of {view['corrected_by']}."
-        )
-    kept = ("variant", "year", "mission", "active_side", "weather", "options")
-    request = {name: view["forces"][name] for name in kept} | {"label": view["label"]}
-    (axis, left_out), (allies, gone) = (survivors(battle, side, view) for side in SIDES)
-    battle, left_out = replace(battle, axis=axis, allies=allies), left_out | gone
-    request |= {side: to_builtins(battle.force(side)) for side in SIDES}
-    orders = stored.load(session, caller, id).orders
-    for side in [caller.side] if view["game"] else SIDES:
-        standing = still_fitting(battle, side, orders.get(side, {}))
-        # Only `"auto": false` among the orders overrules a game's default orders.
-        request[side]["auto"] = standing.pop("auto") if standing.get("auto") else False
-        request[side] |= {"orders": standing} if standing else {}
-    if view["game"]:
-        request["game"] = view["game"]
-    else:
-        dice = "ask" if view["dice"]["source"] == "entered" else "server"
-        request |= {"charts": view["charts"], "dice": dice, "apply_hits": battle.apply_hits}
-    request["left_out"] = left_out
-    return {name: value for name, value in request.items() if value is not None}
+def everything(
+    session: Session, caller: Caller, before: int | None, limit: int
+) -> Listing[tuple[Procedure, PlaySummary]]:
+    """The plays of every procedure together, newest first."""
+    rows, cursor = _page(session, caller, before, limit)
+    return Listing.model_construct(items=list(map(summary_in, rows)), next=cursor)

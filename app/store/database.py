@@ -12,9 +12,9 @@ from pathlib import Path, PurePath
 from typing import Any, Concatenate
 from urllib.parse import quote
 
-from app.errors import InDoubt, Unavailable
-from app.store.lock import writers_lock
-from app.store.session import Session
+from ..errors import InDoubt, Unavailable
+from .lock import writers_lock
+from .session import Session
 
 Job = tuple[Callable[[Session], Awaitable[Any]], asyncio.Future[Any]]
 # Seconds to wait for another process's write.

@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from app.errors import Unavailable
-from app.store.lock import writers_lock
-lazy from app.store.upgrade import upgrade
+from ..errors import Unavailable
+from .lock import writers_lock
+lazy from .upgrade import upgrade
 
 # The newest revision in migrations/. Knowing it spares most starts the loading of Alembic.
-SCHEMA = "0001"
+SCHEMA = "0002"
 
 
 def prepare(path: Path) -> None:

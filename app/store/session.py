@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Integer, bindparam, literal_column
 from sqlalchemy import Table as Columns
 from sqlmodel import SQLModel
 
-from app.store.query import Query
+from .query import Query
 
 Table = type[SQLModel]
 Row = sqlite3.Row

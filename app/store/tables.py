@@ -30,19 +30,23 @@ class TokenRow(SQLModel, table=True):
     created_at: str
 
 
-class CombatRow(SQLModel, table=True):
+class PlayRow(SQLModel, table=True):
+    """One run of any procedure."""
+
     __tablename__ = "combats"
     __table_args__ = (
         Index("ix_combats_book_id", "book_id", sqlite_where=text("book_id IS NOT NULL")),
+        Index("ix_combats_procedure", "game_id", "procedure"),
     )
     seq: int | None = Field(default=None, primary_key=True)
     id: str = Field(unique=True, index=True)
     game_id: str | None = Field(default=None, foreign_key="games.id", index=True)
     book_id: str | None = Field(default=None, foreign_key="books.id")
     status: str
+    procedure: str
     # Small columns come first: SQLite reads through the earlier ones to reach a later one.
     summary: bytes
-    # The chart cells and kamikazes that it used, for the book and the roster.
+    # The chart cells that it used, and the fates that its game keeps track of.
     ledger: bytes
     # The public answer, serialised once and never recomputed.
     view: bytes
@@ -67,7 +71,7 @@ class DesignationRow(SQLModel, table=True):
     document: bytes
 
 
-class AttemptRow(SQLModel, table=True):
+class IdempotencyRow(SQLModel, table=True):
     """A request that came with an Idempotency-Key."""
 
     __tablename__ = "attempts"

@@ -7,8 +7,8 @@ from alembic.config import Config
 from sqlalchemy import StaticPool, create_engine
 from sqlalchemy.exc import DatabaseError
 
-from app.documents import shipped
-from app.errors import Unavailable
+from ..documents import shipped
+from ..errors import Unavailable
 
 
 def alembic_config() -> Config:

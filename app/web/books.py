@@ -6,13 +6,14 @@ import io
 from fastapi import Response
 from pydantic import TypeAdapter
 
-from app.charts.cells import AXES, CHARTS
-from app.charts.grid import layout, write_grid
-from app.errors import NotFound, Refusal
-from app.schemas.base import parsed
-from app.schemas.books import BookRequest
-from app.service import books, desk, games, shelf
-from app.web.page import Page, Pages
+from ..charts.grid import layout, write_grid
+from ..errors import NotFound, Refusal
+from ..procedures.registry import CHARTS
+from ..schemas.books import BookRequest
+from ..service import books, confirming, games
+from ..service.callers import book_for
+from ..text.fields import parsed
+from .page import Page, Pages
 
 pages = Pages()
 BOOK = TypeAdapter(BookRequest)
@@ -20,19 +21,20 @@ Grid = list[list[str]]
 ONE = "/charts/{id}/{chart}"
 # Blank columns and rows for new bands; an empty chart gets at least this many of each.
 SPARE, LEAST = 3, 9
+FIRST_CHART = next(iter(CHARTS))
 
 
 @pages.post("/play/charts")
 async def new_book(page: Page) -> Response:
     request = parsed(BOOK, {"name": page.fields.get("name", "")})
-    book = await page.database.write(books.create, page.caller, request, page.attempt)
-    return page.go_to(f"/play/charts/{book['id']}/{CHARTS[0]}")
+    book = await page.database.write(books.create, page.caller, request, page.idempotency)
+    return page.go_to(f"/play/charts/{book.id}/{FIRST_CHART}")
 
 
 @pages.get("/games/{game}/charts")
 async def game_book(page: Page) -> Response:
-    book = page.database.read(games.show, page.caller, page.game_id)["charts"]
-    return page.go_to(f"{page.base}/charts/{book}/{CHARTS[0]}")
+    book = page.database.read(games.show, page.caller, page.game_id).charts
+    return page.go_to(f"{page.base}/charts/{book}/{FIRST_CHART}")
 
 
 def _known(chart: str) -> str:
@@ -45,25 +47,25 @@ def _show(
     page: Page, id: str, chart: str, fault: Refusal | None = None, change: object = None
 ) -> Response:
     read = page.database.read
-    book = read(shelf.take_down, page.caller, id).book
+    book = read(book_for, page.caller, id).book
     typed = _typed(page)
     draft = read(books.draft_of, page.caller, id, chart)
-    grid = typed or layout(chart, draft)
+    grid = typed or layout(CHARTS[chart], draft)
     if not (book.practice or (fault and typed)):
         width, height = (max(n + SPARE, LEAST) for n in (len(grid[0]), len(grid)))
         grid += [[] for _ in range(height - len(grid))]
         grid = [row + [""] * (width - len(row)) for row in grid]
-    proposals = read(desk.list_proposals, page.caller, page.game)["items"] if page.game else []
+    proposals = read(confirming.list_proposals, page.caller, page.game).items if page.game else []
     return page.render(
         "book",
         fault,
         book=read(books.show, page.caller, id),
         chart=chart,
-        axes=AXES[chart],
+        spec=CHARTS[chart],
         grid=grid,
-        shown=page.fields.get("shown") or write_grid(chart, draft),
+        shown=page.fields.get("shown") or write_grid(CHARTS[chart], draft),
         change=change,
-        pending=[p for p in proposals if p["status"] == "pending" and p["chart"] == chart],
+        pending=[p for p in proposals if p.status == "pending" and p.chart == chart],
     )
 
 

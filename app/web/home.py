@@ -5,13 +5,13 @@ from contextlib import suppress
 from fastapi import Response
 from pydantic import TypeAdapter
 
-from app.api.call import OPEN
-from app.errors import Forbidden, Refusal, Unauthorized
-from app.schemas.base import parsed
-from app.schemas.games import GameRequest, SeatRequest
-from app.service import books, desk, games
-from app.service.access import admit
-from app.web.page import KEY_COOKIE, SEAT_COOKIE, Page, Pages
+from ..api.call import OPEN
+from ..errors import Forbidden, Refusal, Unauthorized
+from ..schemas.games import GameRequest, SeatRequest
+from ..service import books, games, seats, waiting
+from ..service.callers import admit
+from ..text.fields import parsed
+from .page import KEY_COOKIE, SEAT_COOKIE, Page, Pages
 
 pages = Pages()
 GAME, SEAT = TypeAdapter(GameRequest), TypeAdapter(SeatRequest)
@@ -24,15 +24,15 @@ def _home(page: Page, fault: Refusal | None = None) -> Response:
             with suppress(Unauthorized, Forbidden):
                 id = cookie.removeprefix(SEAT_COOKIE)
                 seat = page.visitor(id)
-                tasks = page.database.read(desk.waiting, seat, id)["items"]
-                mine.append(page.database.read(games.show, seat, id) | {"tasks": len(tasks)})
+                tasks = page.database.read(waiting.waiting, seat, id).items
+                mine.append((page.database.read(games.show, seat, id), len(tasks)))
     try:
-        shelf = page.database.read(books.listing, page.visitor(None))["items"]
+        kept = page.database.read(books.listing, page.visitor(None)).items
     except Unauthorized:
         if not mine:
             raise
-        shelf = None
-    return page.render("home", fault, games=mine, books=shelf)
+        kept = None
+    return page.render("home", fault, games=mine, books=kept)
 
 
 @pages.get("/", openapi_extra=OPEN)
@@ -58,11 +58,11 @@ async def start_game(page: Page) -> Response:
             "charts": form.get("charts") or None,
         }
         game = await page.database.write(
-            games.create, page.caller, parsed(GAME, request | more), page.attempt
+            games.create, page.caller, parsed(GAME, request | more), page.idempotency
         )
     except Refusal as fault:
         return _home(page, fault)
-    return page.go_to(f"/games/{game['id']}", (SEAT_COOKIE + game["id"], game["token"]))
+    return page.go_to(f"/games/{game.id}", (SEAT_COOKIE + game.id, game.token))
 
 
 # The secret of both links follows a #, so it reaches no log and no referrer. Opening one only
@@ -79,10 +79,10 @@ async def invitation(page: Page) -> Response:
 async def take_seat(page: Page) -> Response:
     try:
         request = parsed(SEAT, {"invitation": _secret(page)})
-        seat = await page.database.write(games.claim_seat, page.game_id, request, page.attempt)
+        seat = await page.database.write(seats.claim_seat, page.game_id, request, page.idempotency)
     except Refusal as fault:
         return page.render("join", fault)
-    return page.go_to(f"/games/{seat['game']}#", (SEAT_COOKIE + seat["game"], seat["token"]))
+    return page.go_to(f"/games/{seat.game}#", (SEAT_COOKIE + seat.game, seat.token))
 
 
 @pages.get("/games/{game}/seat", openapi_extra=OPEN)

@@ -3,21 +3,27 @@
 import secrets
 from collections.abc import Callable, Coroutine
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from app.api.call import JSON, PRIVATE, Call, is_guarded
-from app.documents import MOST_FIELDS, fingerprint
-from app.errors import Malformed, Refusal, Unauthorized
-from app.service.access import Caller, admit
-from app.service.attempts import Attempt
-from app.web.fields import Form
-from app.words import ADJECTIVES, PLAYERS, SIDE_NAMES, counted
+from ..api.call import JSON, PRIVATE, Call, is_guarded
+from ..documents import MOST_FIELDS, fingerprint
+from ..errors import Malformed, Refusal, Unauthorized
+from ..procedures.registry import PROCEDURES
+from ..procedures.wif.sides import ADJECTIVES, PLAYERS, SIDE_NAMES
+from ..referee.consent import is_acceptance
+from ..service.callers import Caller, admit
+from ..service.idempotency import Idempotency
+from ..service.reports import title_of
+from ..text.words import counted
+from .fields import Form
 
+HERE = Path(__file__).parent
 Handler = Callable[..., Coroutine[Any, Any, Response]]
 # Pages of a game hang under its path, and those of no game under /play.
 BASES = ("/games/{game}", "/play")
@@ -36,7 +42,8 @@ HEADERS = PRIVATE | {
 @cache
 def templates() -> Environment:
     environment = Environment(
-        loader=PackageLoader("app.web"),
+        # A procedure's own templates are named by their path under procedures/.
+        loader=FileSystemLoader([HERE / "templates", HERE.parent / "procedures"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,7 +54,10 @@ def templates() -> Environment:
         "SIDE_NAMES": SIDE_NAMES,
         "PLAYERS": PLAYERS,
         "ADJECTIVES": ADJECTIVES,
+        "PROCEDURES": PROCEDURES,
         "counted": counted,
+        "title_of": title_of,
+        "is_acceptance": is_acceptance,
         "fresh_key": lambda: secrets.token_hex(24),
     }
     environment.filters["words"] = lambda name: str(name).replace("_", " ")
@@ -71,11 +81,11 @@ class Page(Call):
         return f"/games/{self.caller.game}" if self.caller.game else "/play"
 
     @property
-    def attempt(self) -> Attempt:
+    def idempotency(self) -> Idempotency:
         """Each form carries its own key, so that a double tap makes one thing."""
         # A form that is changed and sent again is a new request; its nonce is new on every load.
         key = fingerprint(self.fields | {"nonce": ""}) if self.fields.get("once") else None
-        return Attempt(key, self.caller.credential, self.scope["path"])
+        return Idempotency(key, self.caller.credential, self.scope["path"])
 
     def visitor(self, game: str | None) -> Caller:
         if game and SEAT_COOKIE + game not in self.cookies:

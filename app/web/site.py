@@ -4,9 +4,11 @@ from fastapi import Response
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
-from app.api.call import OPEN
-from app.web import books, combat, games, home, orders, roster, set_up
-from app.web.page import HEADERS, Page, Pages
+from ..api.call import OPEN
+from ..procedures.registry import PROCEDURES
+from . import books, games, home, opening, plays
+from .page import HEADERS, HERE, Page, Pages
+from .wif import odds, orders, roster, set_up
 
 pages = Pages()
 
@@ -21,10 +23,12 @@ async def docs(page: Page) -> Response:
 
 
 def routes() -> list[BaseRoute]:
-    modules = (home, games, orders, roster, books, set_up, combat)
+    modules = (home, games, orders, roster, books, set_up, odds)
     return [
         *[*module.pages.routes for module in modules],
+        *[*opening.pages_of(each).routes for each in PROCEDURES.values() if not each.set_up_page],
+        *[*plays.pages_of(each).routes for each in PROCEDURES.values()],
         *pages.routes,
         Mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")])),
-        Mount("/static", StaticFiles(packages=[("app.web", "static")])),
+        Mount("/static", StaticFiles(directory=HERE / "static")),
     ]

@@ -1,0 +1,1 @@
+"""The endpoints that only World in Flames has."""

@@ -1,0 +1,53 @@
+"""/v1/odds"""
+
+from typing import Annotated
+
+from fastapi import Response
+
+from ...campaign import odds as forecasts
+from ...procedures.wif.odds.models import Advice, Comparison, Odds
+from ...procedures.wif.requests import AdviceRequest, CombatRequest, Weights
+from ..call import Call, router
+from ..description import examples
+
+routes = router("Odds")
+EXAMPLES = examples("okinawa-original", "okinawa-replacement")
+
+
+@routes.post("/v1/odds", response_model=Odds)
+async def odds(call: Call, request: Annotated[CombatRequest, EXAMPLES]) -> Response:
+    """Each unit's chance of each fate. Nothing is stored."""
+    situation = call.database.read(forecasts.of_request, call.caller, request)
+    return call.reply(await call.services.odds.run("odds", situation))
+
+
+@routes.post("/v1/odds/advice", response_model=Advice)
+async def advice(call: Call, request: Annotated[AdviceRequest, examples("advice")]) -> Response:
+    """Should these planes fly as kamikazes? Ranks the declarations or designations."""
+    situation = call.database.read(forecasts.of_request, call.caller, request)
+    return call.reply(await forecasts.advise(call.services.odds, situation, request.weights))
+
+
+@routes.post("/v1/odds/variants", response_model=Comparison)
+async def compare_variants(
+    call: Call, request: Annotated[AdviceRequest, examples("advice")]
+) -> Response:
+    """The advice under both variants, for one force."""
+    request.variant = "replacement"
+    situation = call.database.read(forecasts.of_request, call.caller, request)
+    compared = await forecasts.advise(call.services.odds, situation, request.weights, "variants")
+    return call.reply(compared)
+
+
+@routes.get("/v1/combats/{id}/odds", response_model=Odds)
+async def combat_odds(call: Call, id: str) -> Response:
+    """The odds of a stored combat from where it stands."""
+    situation = call.database.read(forecasts.of_combat, call.caller, id)
+    return call.reply(await call.services.odds.run("odds", situation))
+
+
+@routes.post("/v1/combats/{id}/advice", response_model=Advice)
+async def combat_advice(call: Call, id: str, weights: Weights | None = None) -> Response:
+    """Ranks the declarations that are still open to Japan. Nothing is stored."""
+    situation = call.database.read(forecasts.before_declaration, call.caller, id)
+    return call.reply(await forecasts.advise(call.services.odds, situation, weights or Weights()))

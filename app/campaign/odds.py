@@ -1,0 +1,108 @@
+"""What the odds may know: never the seed, and in a game never the other seat's secrets."""
+
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from ..errors import Conflict, Forbidden, Malformed, pointer_to
+from ..procedures.wif.combat.keys import KAMIKAZES
+from ..procedures.wif.odds.situation import Situation
+from ..procedures.wif.odds.worker import OddsWorker
+from ..procedures.wif.orders.models import NO_ORDERS
+from ..procedures.wif.requests import CombatRequest, Options, Weights
+from ..referee.journal import Settled, settled_in
+from ..referee.referee import Answer
+from ..schemas.answers import read_answers
+from ..service import answering, opening
+from ..service.callers import Caller, admit, play_for
+from ..service.running import book_in_use, orders_in_force, run
+from ..store.games import load_game
+from ..store.plays import Play, Ref
+from ..store.session import Session
+from ..text.words import folded, matching
+from .combats import COMBAT
+
+
+def _as_settled(held: dict[str, Answer], seat: str) -> dict[str, Settled]:
+    settled = {}
+    for key, answer in held.items():
+        if COMBAT.keys.shape(key).kind == "roll" and isinstance(answer.value, list):
+            settled[key] = Settled(side=seat or None, dice=answer.value)
+        else:
+            settled[key] = Settled(side=seat or None, value=answer.value)
+    return settled
+
+
+def of_request(session: Session, caller: Caller, request: CombatRequest) -> Situation:
+    """A what-if. A seat may suppose any orders for either side, since nothing is stored."""
+    if request.game:
+        admit(caller, request.game)
+    game = load_game(session, caller.game) if caller.game else None
+    if game:
+        options = Options(**asdict(game.options))
+        supplied = {"variant": game.variant, "charts": game.book, "options": options}
+        missing = {
+            name: value for name, value in supplied.items() if getattr(request, name) is None
+        }
+        request = request.model_copy(update=missing)
+    combat = opening.draft(session, caller, COMBAT, request, None)
+    if game:
+        combat.orders[caller.side] = (
+            game.orders.get(caller.side, NO_ORDERS) | combat.orders[caller.side]
+        )
+    fresh = answering.hold(
+        session, Caller(), combat, read_answers(COMBAT.keys, request.answers, "/answers")
+    )
+    # Played up to the first die, so that an answer which play would refuse is refused here too.
+    run(session, replace(combat, dice_source="entered"), fresh)
+    book = book_in_use(session, combat)
+    return Situation(combat.facts, book, combat.orders, _as_settled(fresh, ""))
+
+
+def of_combat(session: Session, caller: Caller, id: str) -> Situation:
+    return _situation(session, caller, play_for(session, caller, Ref(COMBAT, id)))
+
+
+def _situation(session: Session, caller: Caller, combat: Play) -> Situation:
+    if combat.status == "void":
+        raise Conflict("A void combat has no odds.")
+    if combat.rules_version != COMBAT.rules_version:
+        raise Conflict("This combat began under other rules. Post its forces to /v1/odds instead.")
+    orders = orders_in_force(session, combat, caller.side)
+    held = _as_settled(combat.sheet.held.get(caller.side, {}), caller.side)
+    answers = {**held, **combat.sheet.carried, **settled_in(combat.journal)}
+    return Situation(combat.facts, book_in_use(session, combat), orders, answers)
+
+
+def before_declaration(session: Session, caller: Caller, id: str) -> Situation:
+    combat = play_for(session, caller, Ref(COMBAT, id))
+    if caller.side == "allies":
+        raise Forbidden("Advice on kamikazes is for the Axis seat.")
+    if combat.facts.variant != "original":
+        raise Conflict(
+            "Replacement kamikazes are designated before the combat. Post the forces to "
+            "/v1/odds/advice instead."
+        )
+    if combat.status != "waiting" or KAMIKAZES() in settled_in(combat.journal):
+        raise Conflict("The time to declare kamikazes has passed.")
+    sorties = (sortie for side in combat.state.sorties for sortie in side)
+    gone = frozenset(sortie.id for sortie in sorties if sortie.status in ("destroyed", "aborted"))
+    return replace(_situation(session, caller, combat), gone=gone)
+
+
+async def advise(
+    worker: OddsWorker, situation: Situation, weights: Weights, job: str = "advice"
+) -> dict[str, Any]:
+    battle = situation.battle
+    known = {*battle.planes, *battle.ships, *(unit.id for unit in battle.allies.ground_units)}
+    units: dict[str, float] = {}
+    for name, weight in weights.units.items():
+        unit = matching(name, known)
+        # The id of a ship posted with a count stands for all of them.
+        alike = [ship for ship in battle.ships if folded(ship.rpartition("-")[0]) == folded(unit)]
+        if unit not in known and not alike:
+            raise Malformed(
+                f"No unit has the id {unit}.", pointer=pointer_to("weights", "units", name)
+            )
+        units |= dict.fromkeys([unit] if unit in known else alike, weight)
+    return await worker.run(job, situation, weights.model_dump() | {"units": units})

@@ -1,0 +1,1 @@
+"""The things that are refereed, one folder each. registry.py lists them."""

@@ -1,0 +1,1 @@
+"""A plain roll, for anything else in a game, so that players need no second dice server."""

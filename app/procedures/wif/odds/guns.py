@@ -1,0 +1,130 @@
+"""What the guns leave of each set of cleared bombers. It depends on nothing else."""
+
+from array import array
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from ..combat import anti_aircraft, factors
+from ..combat.losses import UnderFire
+from ..combat.state import Sortie, Wave
+from ..combat.variants import VARIANTS
+from ..units import Battle
+from .flow import MOST_VALUES, Floats, sums
+from .tables import Branching, TooBig
+
+
+class Load(Struct, frozen=True):
+    """All that the attack needs to know of the bombers."""
+
+    factors: int | None
+    # Surprise points left after the guns.
+    left: int
+    # Only for a ground strike, where each bomber rolls by itself.
+    attackers: tuple[int, ...] = ()
+
+
+class Fired(NamedTuple):
+    """One set of bombers under fire. `sorties` numbers every bomber of every outcome."""
+
+    left: int
+    chances: list[float]
+    loads: list[int]
+    sorties: Sequence[int]
+
+
+class Guns:
+    def __init__(self, battle: Battle, side: str, table: Branching) -> None:
+        self.battle, self.side, self.table = battle, side, table
+        self.loads: dict[Load, int] = {}
+        self.sorties: dict[Sortie, int] = _Numbering()
+        self.example: dict[Load, Wave] = {}
+        self._size = 0
+        self._by_sum: dict[tuple[int | None, int, tuple[int, ...]], int] = {}
+        self._points: dict[tuple[int, int], dict[tuple[int, int], float]] = {}
+        self._fired: dict[tuple[Wave, int], Fired] = {}
+
+    def fire_on(self, wave: Wave, left: int) -> Fired:
+        battle, side, table = self.battle, self.side, self.table
+        strikes = bool(wave) and factors.has_target(battle, side)
+        if strikes:
+            wave = VARIANTS[battle.variant].declare(battle, side, wave, table)
+        if (wave, left) not in self._fired:
+            table.check_time()
+            self._fired[wave, left] = (
+                self._fire(wave, left) if strikes else self._numbered(left, [1.0], [wave], False)
+            )
+        return self._fired[wave, left]
+
+    def _fire(self, wave: Wave, left: int) -> Fired:
+        battle, side, table = self.battle, self.side, self.table
+        if (len(wave), left) not in self._points:
+            rolled = table.outcomes(anti_aircraft.fire, battle, side, len(wave), left)
+            self._points[len(wave), left] = dict(sorted(rolled.items()))
+        rolled, under_fire = (
+            self._points[len(wave), left],
+            UnderFire(battle, side, wave),
+        )
+        # Surprise is spent before the dice, so every roll leaves the same points.
+        left = next((after for _, after in rolled), left)
+        waves = [under_fire.take_losses(points, table) for points, _ in rolled]
+        return self._numbered(left, list(rolled.values()), waves, strikes=True)
+
+    def _numbered(self, left: int, chances: list[float], waves: list[Wave], strikes: bool) -> Fired:
+        battle, loads = self.battle, []
+        one_by_one = battle.mission == "ground_strike"
+        for wave in waves:
+            each = tuple([s.factors for s in wave if s.status == "attacking"]) if one_by_one else ()
+            key = (sum([s.factors for s in wave]) if strikes else None, left, each)
+            # The strike's total depends only on the bombers' sum, so each is worked out once.
+            if (number := self._by_sum.get(key)) is None:
+                total = factors.total(battle, self.side, wave, self.table) if strikes else None
+                load = Load(total, left, each)
+                number = self._by_sum[key] = self.loads.setdefault(load, len(self.loads))
+                self.example[load] = wave
+            loads.append(number)
+        sorties = array("H", map(self.sorties.__getitem__, chain.from_iterable(waves)))
+        self._size += len(sorties)
+        if 3 * self._size > MOST_VALUES:
+            raise TooBig
+        return Fired(left, chances, loads, sorties)
+
+
+class _Numbering(dict[Sortie, int]):
+    def __missing__(self, key: Sortie) -> int:
+        return self.setdefault(key, len(self))
+
+
+class Outcomes:
+    """Every outcome of the guns, for each of a side's cases, as arrays."""
+
+    def __init__(self, guns: Guns, cases: list[Fired]) -> None:
+        self.guns = guns
+        self.case = np.repeat(np.arange(len(cases)), [len(fired.chances) for fired in cases])
+        self.chance = np.array([*fired.chances for fired in cases], float)
+        every = np.array([*fired.loads for fired in cases], np.int64)
+        used, self.load = np.unique(every, return_inverse=True)
+        known = list(guns.loads)
+        self.loads = [known[load] for load in used.tolist()]
+        if len(cases) * len(used) > MOST_VALUES:
+            raise TooBig
+        # The chance of each load in each case.
+        self.matrix = np.zeros((len(cases), len(used)))
+        np.add.at(self.matrix, (self.case, self.load), self.chance)
+        sizes = [len(fired.sorties) // max(1, len(fired.chances)) for fired in cases]
+        self._sizes = np.array(sizes, np.int64)[self.case]
+        self._sorties = np.fromiter(chain.from_iterable(f.sorties for f in cases), np.int64)
+
+    def bombers(self, weights: list[Floats]) -> dict[Sortie, Floats]:
+        """Each way for a bomber to end, weighted by each of these per-outcome columns."""
+        known = list(self.guns.sorties)
+        totals = np.array(
+            [
+                sums(self._sorties, (w * self.chance).repeat(self._sizes), len(known))
+                for w in weights
+            ]
+        )
+        return dict(zip(known, totals.T, strict=True))

@@ -1,0 +1,76 @@
+"""The odds within a time budget: exact if they fit, and sampled if not."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from math import log, sqrt
+from typing import Any
+
+from ....referee.sequence import DONE
+from ..combat.replies import SHIP_FATES
+from ..combat.sequence import advance, start
+from ..combat.state import INACTIVE, Hull, Sortie, Strike
+from .exact import Exact
+from .situation import ODDS_BUDGET, Situation
+from .tables import Sampling, TooBig, UnknownCell
+from .tally import Tally
+
+CONFIDENCE = 0.99
+# The part of a budget that the exact method may use before it gives way.
+EXACT_SHARE = 0.7
+
+
+def odds(situation: Situation, budget: float = ODDS_BUDGET) -> dict[str, Any]:
+    began = time.monotonic()
+    with suppress(TooBig):
+        return Exact(situation, began + EXACT_SHARE * budget).tally().answer(situation)
+    return sample(situation, began + budget).answer(situation)
+
+
+def sample(situation: Situation, deadline: float, most: int = 1_000_000) -> Tally:
+    """Plays the combat again and again, at least once."""
+    battle, table = situation.battle, Sampling(situation)
+    opening = start(battle)
+    sorties: Counter[Sortie] = Counter()
+    hulls: list[Counter[tuple[int, Hull]]] = [Counter(), Counter()]
+    strikes: Counter[tuple[int, Strike]] = Counter()
+    struck: Counter[int] = Counter()
+    plays = 0
+    while not plays or (plays < most and time.monotonic() < deadline):
+        state = opening
+        plays += 1
+        try:
+            while state.step != DONE:
+                state = advance(battle, state, table)
+        except UnknownCell:
+            # Play on for a while, so that the refusal lists more than one cell.
+            most = min(most, plays + 200)
+            continue
+        for turn in (0, 1):
+            sorties.update(state.sorties[turn])
+            hulls[turn].update(enumerate(state.fleets[turn]))
+        strikes.update(enumerate(state.strikes))
+        struck.update(place for place, hit in enumerate(state.struck) if hit)
+    table.refuse_if_cells_are_missing()
+
+    tally = Tally(battle)
+    for sortie, count in sorties.items():
+        tally.add_sortie(sortie, count / plays)
+    for side, counts in zip(battle.sides, hulls, strict=True):
+        for (place, hull), count in counts.items():
+            fates = tally.ships[battle.force(side).ships[place].id]
+            fates[SHIP_FATES[hull.damage]] += count / plays
+            fates["aborted"] += hull.aborted * count / plays
+    for (turn, strike), count in strikes.items():
+        tally.add_strike(battle.sides[turn], strike.factors, strike.result, count / plays)
+    for place, count in struck.items():
+        tally.add_struck(battle.force(battle.sides[INACTIVE]).ground_units[place], count / plays)
+    # Hoeffding's inequality, which holds for each chance whatever its size.
+    bound = min(1.0, sqrt(log(2 / (1 - CONFIDENCE)) / (2 * plays)))
+    tally.method = {
+        "method": "sampled",
+        "error_bound": round(bound + 5e-7, 6),
+        "confidence": CONFIDENCE,
+        "samples": plays,
+    }
+    return tally

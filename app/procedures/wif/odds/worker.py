@@ -1,0 +1,82 @@
+"""Runs the odds in a process of their own, so that a long one stalls no other request."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import pkgutil
+import signal
+import sys
+import threading
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import Any
+
+from ....errors import Busy, Unavailable
+
+# One runs, and the others wait their turn.
+MOST_AT_ONCE = 4
+JOBS = {
+    "odds": f"{__package__}.solver:odds",
+    "advice": f"{__package__}.advice:advise",
+    "variants": f"{__package__}.advice:compare_variants",
+}
+
+
+def _run(job: str, *arguments: Any) -> dict[str, Any]:
+    # By name, so that only the process that computes loads NumPy.
+    return dict(pkgutil.resolve_name(JOBS[job])(*arguments))
+
+
+def _prepare() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threading.Thread(target=_follow_the_server, daemon=True).start()
+    # A console sends its keys to this process too, but it is the server that stops it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
+    else:
+        # Enough to let requests go first, and not so much that a busy machine starves it.
+        os.nice(5)
+    pkgutil.resolve_name(JOBS["advice"])
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def _follow_the_server() -> None:
+    """A killed server cannot stop its worker, so the worker watches it."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)
+
+
+class OddsWorker:
+    """Until `start` it uses a thread, which is enough for a single command."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._jobs = 0
+
+    def start(self) -> None:
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
+        # The process starts with its first job; the first player should not wait for that.
+        self._pool.submit(int)
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    async def run(self, job: str, *arguments: Any) -> dict[str, Any]:
+        if self._jobs >= MOST_AT_ONCE:
+            raise Busy(f"{MOST_AT_ONCE} odds are already being computed. Try again shortly.")
+        self._jobs += 1
+        pool = self._pool
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, _run, job, *arguments)
+        except BrokenExecutor:
+            if pool is self._pool:
+                self.start()
+            raise Unavailable(
+                "The odds process stopped and has been restarted. Try again."
+            ) from None
+        finally:
+            self._jobs -= 1

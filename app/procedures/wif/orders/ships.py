@@ -1,0 +1,38 @@
+"""Target priorities among ships."""
+
+from collections.abc import Callable
+
+from ..units import Battle, Ship
+from .names import named, ship_word
+
+CARRIER_TYPES = ("CV", "CVL", "CVE")
+Rank = tuple[int, ...]
+
+
+def ranking(battle: Battle, side: str, owner: str, order: str | list[str]) -> dict[str, Rank]:
+    """The ships that the order covers; the lowest rank is picked first."""
+    force = battle.force(owner)
+    decks = {plane.carrier for plane in force.aircraft}
+
+    def value(ship: Ship) -> Rank:
+        return ship.id in decks or ship.type in CARRIER_TYPES, ship.build_cost or 0, ship.anti_air
+
+    def dearest(ship: Ship) -> Rank:
+        return tuple([-part for part in value(ship)])
+
+    # A high defense number is a weak ship.
+    words: dict[str, Callable[[Ship], Rank]] = {
+        "most_valuable": lambda ship: (*dearest(ship), -ship.defense),
+        "least_valuable": lambda ship: (*value(ship), ship.defense),
+        "weakest": lambda ship: (-ship.defense, *dearest(ship)),
+        "toughest": lambda ship: (ship.defense, *value(ship)),
+    }
+    own = side == owner
+    usual = "least_valuable" if own else "most_valuable"
+    ranks: dict[str, Rank] = {}
+    for place, name in enumerate([order] if isinstance(order, str) else order):
+        rank = words[ship_word(name) or usual]
+        for id in named(battle, side, "own_ships" if own else "enemy_ships", name):
+            if id not in ranks:
+                ranks[id] = (place, *rank(battle.ships[id]))
+    return ranks

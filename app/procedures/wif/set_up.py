@@ -1,0 +1,141 @@
+"""From a combat request to the facts of a battle, and each side's orders."""
+
+from typing import Literal
+
+from msgspec import convert
+from msgspec.structs import asdict, replace
+
+from ...errors import Forbidden, Malformed, pointer_to
+from ...referee.procedure import Opener
+from ...text.fields import ID_LENGTH
+from ...text.words import matching
+from . import requests
+from .combat import forces
+from .orders.models import NO_ORDERS, Orders
+from .orders.names import check_names
+from .requests import MOST_SHIPS, CombatRequest
+from .sides import ADJECTIVES, ENEMY, SIDES
+from .units import JAPAN, Aircraft, Battle, Force, GameRules, GroundUnit, Options, Ship
+
+
+def aircraft_of(plane: requests.Aircraft, side: str) -> Aircraft:
+    fields = {name: value for name, value in vars(plane).items() if value is not None}
+    if side == "axis":
+        fields.setdefault("power", JAPAN)
+    return convert(fields, Aircraft)
+
+
+def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
+    if sum([ship.count or 1 for ship in posted.ships]) > MOST_SHIPS:
+        raise Malformed(f"A side has at most {MOST_SHIPS} ships.", pointer=f"/{side}/ships")
+
+    def claim(id: str, kind: str, place: int) -> str:
+        if id in seen or len(id) > ID_LENGTH:
+            detail = f"The id {id} is used twice. Ids are unique within a combat."
+            detail = detail if id in seen else f"The id {id} is over {ID_LENGTH} characters."
+            raise Malformed(detail, pointer=pointer_to(side, kind, place, "id"))
+        seen.add(id)
+        return id
+
+    for kind in ("aircraft", "ground_units"):
+        for place, unit in enumerate(getattr(posted, kind)):
+            claim(unit.id, kind, place)
+    ships = []
+    for place, given in enumerate(posted.ships):
+        ship = convert(vars(given), Ship)
+        power = ship.power or (JAPAN if side == "axis" else None)
+        ids = [f"{ship.id}-{n + 1}" for n in range(given.count)] if given.count else [ship.id]
+        ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in ids]
+    aircraft, decks = [aircraft_of(plane, side) for plane in posted.aircraft], [s.id for s in ships]
+    return Force(
+        tuple(
+            [replace(p, carrier=matching(p.carrier, decks)) if p.carrier else p for p in aircraft]
+        ),
+        tuple(ships),
+        tuple([convert(vars(unit), GroundUnit) for unit in posted.ground_units]),
+        posted.surprise_points,
+        posted.flak,
+    )
+
+
+def _fit_to_game(request: CombatRequest, game: GameRules, opener: str) -> Options:
+    if request.apply_hits is not None:
+        detail = "A game's combat cannot set apply_hits: its hits always count. Remove the field."
+        raise Malformed(detail, pointer="/apply_hits")
+    if request.variant not in (None, game.variant):
+        raise Malformed(f"This game plays the {game.variant} rule.", pointer="/variant")
+    agreed = asdict(game.options)
+    for name, value in (
+        request.options.model_dump(exclude_unset=True).items() if request.options else ()
+    ):
+        # An option that the game left open is the opponent's to accept with the forces.
+        if value is not None and agreed[name] not in (None, value):
+            detail = f"This game has {name} set to {str(agreed[name]).lower()}."
+            raise Malformed(detail, pointer=f"/options/{name}")
+        agreed[name] = agreed[name] if value is None else value
+    other = ENEMY[opener]
+    force: requests.Force = getattr(request, other)
+    theirs = [f"/{other}/{name}" for name in ("auto", "orders") if getattr(force, name)]
+    for place, plane in enumerate(force.aircraft):
+        theirs += [f"/{other}/aircraft/{place}/role"] * bool(plane.role)
+        declared = plane.kamikaze and game.variant == "original"
+        theirs += [f"/{other}/aircraft/{place}/kamikaze"] * declared
+    if theirs:
+        detail = f"Only the {ADJECTIVES[other]} seat decides {theirs[0]}. Remove it."
+        raise Forbidden(detail, pointer=theirs[0])
+    return Options(**agreed)
+
+
+def _declaring(marked: list[str], order: str | list[str] | None) -> Literal["all"] | list[str]:
+    if order == "none":
+        detail = f"{marked[0]} is marked as a kamikaze, but the order is to declare none."
+        raise Malformed(f"{detail} Remove one of the two.", pointer="/axis/orders/declare")
+    if isinstance(order, list):
+        return marked + order
+    return "all" if order == "all" else marked
+
+
+def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle, dict[str, Orders]]:
+    if opener:
+        rules: GameRules = opener.game.rules
+        variant, options = rules.variant, _fit_to_game(request, rules, opener.side)
+    elif request.variant is None:
+        raise Malformed("Give the variant: original or replacement.", pointer="/variant")
+    else:
+        variant = request.variant
+        options = convert(vars(request.options), Options) if request.options else Options()
+    if variant == "replacement" and request.year is None:
+        raise Malformed("The replacement rule needs the year.", pointer="/year", rule="14.8")
+    supported = (request.land_factors, request.defending_land_factors)
+    if request.mission == "ground_support" and supported == (None, None):
+        detail = "Ground support needs land_factors, defending_land_factors or both."
+        raise Malformed(detail, pointer="/land_factors")
+    seen: set[str] = set()
+    battle = Battle(
+        variant=variant,
+        axis=_force(request.axis, "axis", seen),
+        allies=_force(request.allies, "allies", seen),
+        year=request.year,
+        mission=request.mission,
+        active_side=request.active_side,
+        weather=request.weather,
+        terrain=request.terrain,
+        land_factors=request.land_factors,
+        defending_land_factors=request.defending_land_factors,
+        options=options,
+        apply_hits=request.apply_hits is not False,
+        listed_by_opponent=ENEMY[opener.side] if opener else None,
+    )
+    forces.check(battle)
+    orders = {}
+    for side, force in zip(SIDES, (request.axis, request.allies), strict=True):
+        orders[side] = force.orders or NO_ORDERS
+        check_names(battle, side, orders[side], f"/{side}/orders")
+        if force.auto:
+            orders[side] |= Orders(auto=True)
+    if variant == "original" and (marked := [p.id for p in battle.axis.aircraft if p.kamikaze]):
+        # Here the mark is an order, and so a secret, rather than a fact about the counter.
+        orders["axis"] |= Orders.model_construct(declare=_declaring(marked, orders["axis"].declare))
+        planes = tuple([replace(plane, kamikaze=False) for plane in battle.axis.aircraft])
+        battle = replace(battle, axis=replace(battle.axis, aircraft=planes))
+    return battle, orders

@@ -1,0 +1,79 @@
+"""Question keys. A form such as `strike.SIDE.hit.N.target` stands for many of them."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from ..errors import Malformed
+from ..text.words import listed, quoted
+from .shapes import Shape
+
+NUMBER = re.compile(r"[1-9][0-9]{0,5}")
+
+
+class Form(Struct, frozen=True, eq=False):
+    pattern: str
+    shape: Shape
+    # What it asks, in a few plain words.
+    words: str
+    # Takes the facts and a key, and gives the sides to which it can come. None: any side.
+    owners: Callable[[Any, Key], Collection[str]] | None = None
+    # What the buttons say: for no and for yes, or the one that sends the widget.
+    buttons: tuple[str, ...] = ()
+    # The forms that it stands in for. It is too late for it once one of them is settled.
+    instead_of: tuple[Form, ...] = ()
+
+    def __call__(self, side: str = "", *numbers: int) -> str:
+        return _key(self.pattern, side, numbers)
+
+
+@lru_cache(maxsize=4096)
+def _key(pattern: str, side: str, numbers: tuple[int, ...]) -> str:
+    left = map(str, numbers)
+    parts = pattern.split(".")
+    return ".".join([side if p == "SIDE" else next(left) if p == "N" else p for p in parts])
+
+
+class Key(NamedTuple):
+    form: Form
+    side: str
+    numbers: tuple[int, ...]
+
+
+def own_side(_: object, key: Key) -> Collection[str]:
+    return [key.side]
+
+
+class Keys:
+    """All the forms of one procedure."""
+
+    def __init__(self, forms: Iterable[Form], sides: Collection[str]) -> None:
+        self.forms = {form.pattern: form for form in forms}
+        self.sides = sides
+        self.parse = lru_cache(maxsize=4096)(self._parse)
+
+    def shape(self, key: str) -> Shape:
+        return self.parse(key).form.shape
+
+    def _parse(self, key: str) -> Key:
+        side, numbers, parts = "", [], []
+        for part in key.split("."):
+            if part in self.sides:
+                side, part = part, "SIDE"
+            elif NUMBER.fullmatch(part):
+                numbers.append(int(part))
+                part = "N"
+            elif part in ("SIDE", "N"):
+                part = part.lower()
+            parts.append(part)
+        if form := self.forms.get(".".join(parts)):
+            return Key(form, side, tuple(numbers))
+        near = [form for form in self.forms if form.split(".")[0] == parts[0]] or self.forms
+        sides = f"{listed(self.sides, 'or')} for SIDE and " if self.sides else ""
+        raise Malformed(
+            f"{quoted(key)} is no question key. With {sides}a number from 1 for N, the forms are: "
+            f"{', '.join(near)}."
+        )

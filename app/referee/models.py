@@ -1,0 +1,106 @@
+"""What the request and the reply of every procedure have in common."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from ..errors import Malformed
+from ..text.data import Data, Reply, Value
+from ..text.fields import DiceName, Id, Name, Nonce, Strict, Text
+from .journal import Entry, Question
+
+MOST_ANSWERS = 10_000
+MOST_LEVELS = 6
+
+Status = Literal["waiting", "complete", "void"]
+DiceSource = Literal["server", "seed", "entered"]
+
+
+def _shallow(value: Any, levels: int = MOST_LEVELS) -> Any:
+    if isinstance(value, dict | list):
+        if not levels:
+            raise Malformed(f"Answers are nested at most {MOST_LEVELS} levels deep.")
+        for inner in value.values() if isinstance(value, dict) else value:
+            _shallow(inner, levels - 1)
+    return value
+
+
+Answers = Annotated[
+    dict[Id, Annotated[Value, AfterValidator(_shallow)]],
+    Field(
+        max_length=MOST_ANSWERS,
+        description="Question key to value, or to an object with `value` and a `note`.",
+    ),
+]
+
+
+class PlayRequest(Strict):
+    label: Text | None = None
+    answers: Answers = {}
+    dice: DiceName | None = None
+    """`server` (the default) rolls what `answers` lacks; `ask` waits for your rolls."""
+    seed: Name | None = None
+    """Makes the server's dice repeatable, for contract tests. The journal says so."""
+    charts: Id | None = None
+    """A chart book's id, or `practice`. Without it only the published cells are known."""
+    game: Id | None = None
+    nonce: Nonce | None = None
+    """In a game: your own randomness for the dice."""
+    commitment: Id | None = None
+    """In a game: the commitment that you saw. The request is refused if it has changed."""
+
+
+class Dice(Data):
+    source: DiceSource
+    commitment: str | None
+    seed: str | None
+    """Revealed once it is complete or void."""
+    nonce: str | None
+    """The opener's. The opponent's is in the journal, with his acceptance."""
+
+
+class Voiding(Data):
+    by: str | None
+    reason: str
+
+
+class PlaySummary(Reply):
+    """A procedure may add fields, which are copied from its facts."""
+
+    id: str
+    status: Status
+    label: str | None
+    created_at: str
+    game: str | None
+    number: int | None
+    revision: int
+    corrects: str | None
+    corrected_by: str | None
+    proposed_correction: str | None
+    void: Voiding | None
+    void_request: Voiding | None
+    notice: str | None
+    """Says so if the charts are the practice ones."""
+    question: Question | None
+    entries: int
+
+
+class SeatPart(Reply):
+    """What each seat of a game sees differently."""
+
+    unused_answers: list[str]
+    """In a game, only your own."""
+    set_aside: dict[str, str]
+    """Answers sent ahead that proved illegal, and why. In a game, only your own."""
+    unconfirmed_readings: list[str]
+
+
+class PlayView(SeatPart, PlaySummary):
+    """A procedure adds the fields of its outcome, and gives `forces` its type."""
+
+    rules_version: str
+    charts: str | None
+    dice: Dice
+    forces: Any
+    """The facts as posted, without anybody's orders."""
+    journal: list[Entry]

@@ -1,0 +1,75 @@
+"""Runs a play as far as it can go. Real play and verification both use this."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..charts.book import PRACTICE_NOTICE
+from .consent import ACCEPT, Acceptance
+from .dice import derive
+from .journal import FAIR_PLAY, Entry
+from .procedure import Procedure, Sides
+from .referee import Referee, Waiting
+from .revisions import Correction
+from .sequence import DONE, Progress
+from .steps import Pool
+
+
+class Terms(NamedTuple):
+    """What is agreed before the first step."""
+
+    # In a game, the other seat's consent, unless the procedure needs none.
+    acceptance: Acceptance | None
+    dice_source: str
+    practice: bool
+    correction: Correction | None
+
+
+def acceptance_by(
+    procedure: Procedure, seats: Sides, opener: str | None, correction: Correction | None
+) -> Acceptance | None:
+    """In a game every correction needs it, even that of a roll."""
+    if not (opener and (procedure.needs_acceptance or correction)):
+        return None
+    side = seats.other(opener)
+    return Acceptance(ACCEPT(side), side, seats.player(side), str(correction or "") or None)
+
+
+def dice_from(
+    seed: str, nonce: str | None, terms: Terms, journal: list[Entry]
+) -> Callable[[str, Pool], list[int]]:
+    """The opponent's nonce comes with his acceptance, so it is looked up when a die is needed."""
+
+    def dice(key: str, pool: Pool) -> list[int]:
+        theirs = None
+        if terms.acceptance:
+            theirs = next((e.nonce for e in journal if e.key == terms.acceptance.key), None)
+        return derive(seed, (nonce or "", theirs or ""), key, pool.count, pool.sides)
+
+    return dice
+
+
+def proceed[F, S: Progress](
+    procedure: Procedure[Any, F, S], facts: F, state: S, terms: Terms, referee: Referee
+) -> tuple[S, Waiting | None]:
+    """Where the play stops, and why. If it waits for nothing and is not done, it was declined."""
+    advance = procedure.sequence.advance
+    try:
+        if not referee.journal:
+            _announce(terms, referee)
+            procedure.introduce(facts, referee)
+        if terms.acceptance and not referee.decide(terms.acceptance):
+            return state, None
+        while state.step != DONE:
+            state = advance(facts, state, referee)
+    except Waiting as waiting:
+        return state, waiting
+    return state, None
+
+
+def _announce(terms: Terms, referee: Referee) -> None:
+    if terms.practice:
+        referee.note(FAIR_PLAY, PRACTICE_NOTICE)
+    if terms.dice_source == "seed":
+        referee.note(FAIR_PLAY, "The dice come from the caller's seed: repeatable, for tests only.")
+    if terms.correction:
+        referee.note(FAIR_PLAY, f"This revision corrects {terms.correction}")

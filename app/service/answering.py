@@ -1,0 +1,146 @@
+"""Answering a play's questions, now or ahead of time, under the rules of fair play."""
+
+from collections.abc import Collection
+
+from ..charts.chart import Reading
+from ..errors import Conflict, Forbidden, Malformed, NotFound, pointer_to, pointing_at
+from ..procedures.registry import CHARTS, NO_ORDERS, SEATS
+from ..referee.consent import is_acceptance
+from ..referee.journal import Entry, Question, settled_in
+from ..referee.models import MOST_ANSWERS
+from ..referee.referee import Answer
+from ..schemas.answers import AnswerRequest, Given, band_in, read_answers, with_ids
+from ..store import books
+from ..store.books import Change
+from ..store.ids import now
+from ..store.plays import Play, Ref, save_play
+from ..store.session import Session
+from ..text.words import spelt
+from . import corrections, proposals, views
+from .callers import Caller, play_for
+from .proposals import StoredProposal
+from .running import book_in_use, check_not_frozen, run
+
+
+def answer(session: Session, caller: Caller, ref: Ref, given: Given) -> bytes:
+    play = play_for(session, caller, ref)
+    accepted = play.accepted
+    fresh = hold(session, caller, play, given)
+    # A request with no answers runs it on too, since the book may have learnt the open cell.
+    if (fresh or not given) and play.status == "waiting" and not play.proposed_correction:
+        if any(is_acceptance(key) and answer.value for key, answer in fresh.items()):
+            corrections.mend_book(session, caller, play)
+        run(session, play, fresh)
+        save_play(session, play)
+        if play.corrects and not accepted:
+            corrections.conclude(session, play)
+    return views.show(session, caller, ref)
+
+
+def answer_question(session: Session, caller: Caller, ref: Ref, given: Given) -> bytes:
+    """For an answer to a question that was shown. It is never held for a later one."""
+    play = play_for(session, caller, ref)
+    if not given.keys() <= {play.question and play.question.key, *settled_in(play.journal)}:
+        noun = ref.procedure.noun
+        raise Conflict(f"That question is no longer open. This is where the {noun} stands now.")
+    return answer(session, caller, ref, given)
+
+
+def withdraw_answer(session: Session, caller: Caller, ref: Ref, key: str) -> bytes:
+    play = play_for(session, caller, ref)
+    ref.procedure.keys.parse(key)
+    if key in settled_in(play.journal):
+        raise Conflict(f"{key} has been used. To change it, post a correction.")
+    if play.status != "waiting":
+        raise Conflict(
+            f"The {ref.procedure.noun} is {play.status}, so its answers stay as they are."
+        )
+    if play.sheet.held.get(caller.side, {}).pop(key, None) is None:
+        raise NotFound(f"You hold no answer for {key}.")
+    save_play(session, play)
+    return views.show(session, caller, ref)
+
+
+def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str, Answer]:
+    """Puts a request's answers among those held. Gives the ones that are new."""
+    procedure, settled, fresh = play.procedure, settled_in(play.journal), {}
+    for answer in list(given.values()):
+        if answer.answers:
+            given = given | read_answers(procedure.keys, answer.answers, "/answers")
+    held = play.sheet.held.get(caller.side, {})
+    # A batch that is sent again may hold answers that were never reached.
+    retry = not settled.keys().isdisjoint(given)
+    for key, answer in given.items():
+        answer.value = with_ids(procedure.keys, key, answer.value, procedure.unit_ids(play.facts))
+        asked = play.question if play.question and play.question.key == key else None
+        if play.game:
+            _check_fair(caller, play, key, asked or settled.get(key))
+        if key in settled:
+            if (earlier := settled[key].answer) != answer.value:
+                raise Conflict(
+                    f"{key} is settled as {spelt(earlier)}. To change it, post a correction."
+                )
+            continue
+        if retry and key in held and held[key].value == answer.value:
+            continue
+        _check_still_open(play, key, settled)
+        if asked and asked.kind == "chart":
+            _remember(session, caller, play, asked, answer)
+        if answer.orders:
+            procedure.check_orders(play.facts, caller.side, answer.orders, "/orders")
+            play.orders[caller.side] = play.orders.get(caller.side, NO_ORDERS) | answer.orders
+        fresh[key] = Answer(answer.value, answer.note, answer.nonce)
+    if fresh:
+        held = play.sheet.held[caller.side] = held | fresh
+        if len(held) > MOST_ANSWERS:
+            raise Malformed(f"At most {MOST_ANSWERS} answers are held for one caller.")
+    return fresh
+
+
+def _check_fair(caller: Caller, play: Play, key: str, asked: Question | Entry | None) -> None:
+    parsed, pointer = play.procedure.keys.parse(key), pointer_to("answers", key)
+    kind, owners = parsed.form.shape.kind, parsed.form.owners
+    if kind == "roll" and play.dice_source != "entered":
+        raise Forbidden(
+            f"The server rolls this game's dice, so nobody sends {key}.", pointer=pointer
+        )
+    if (kind == "chart" or is_acceptance(key)) and not asked:
+        raise Forbidden(f"In a game {key} is answered only when it is asked.", pointer=pointer)
+    if asked:
+        his = kind == "chart" or asked.side in (None, caller.side)
+    else:
+        his = owners is None or caller.side in owners(play.facts, parsed)
+    if not his:
+        raise Forbidden(f"{key} is not the {SEATS[caller.side]} seat's to answer.", pointer=pointer)
+
+
+def _check_still_open(play: Play, key: str, settled: Collection[str]) -> None:
+    procedure, question = play.procedure, play.question
+    if play.status != "waiting":
+        raise Conflict(f"The {procedure.noun} is {play.status}, so it takes no more answers.")
+    check_not_frozen(play)
+    if question and procedure.has_passed(play.facts, key, question.key, settled):
+        raise Conflict(f"The step for {key} has passed; the {procedure.noun} is at {question.key}.")
+
+
+def _remember(
+    session: Session, caller: Caller, play: Play, asked: Question, answer: AnswerRequest
+) -> None:
+    """A reading given to the open question goes to the book; in a game, once it is confirmed."""
+    bands = band_in(answer.columns, "/columns"), band_in(answer.rows, "/rows")
+    chart, (column, row, shift) = asked.place.chart, asked.place.at
+    who = caller.signature(answer.by)
+    reading = Reading(column, row, answer.value, shift, *bands, who, now(), "combat", play.id)
+    change, book = Change(chart, "learn", reading), book_in_use(session, play)
+    if known := book.find(CHARTS[chart], column, row, shift):
+        # The book learnt it after the question was asked.
+        if play.game and known.value != answer.value:
+            raise Conflict(f"The book says {known.value}, and nobody overrules a known cell alone.")
+        return
+    with pointing_at("/columns" if answer.columns else "/rows"):
+        learnt = change.applied_to(book)
+    if play.game:
+        proposal = StoredProposal(caller.side, change, play.id, asked.key)
+        proposals.propose(session, play.game, proposal, play.number)
+    elif play.book:
+        books.save(session, play.book, learnt)

@@ -1,0 +1,83 @@
+"""Who is calling, and what he may reach."""
+
+import hashlib
+import hmac
+from typing import NamedTuple
+
+from ..charts.book import PRACTICE
+from ..errors import Forbidden, Malformed, Unauthorized, not_found
+from ..store import books
+from ..store.books import StoredBook
+from ..store.games import StoredGame, load_game
+from ..store.plays import Play, Ref, load_play, row_of
+from ..store.session import Row, Session
+from ..store.tables import TokenRow
+
+
+class Caller(NamedTuple):
+    """A seat of a game; or, with no game, whoever may use the service at large."""
+
+    game: str | None = None
+    side: str = ""
+    name: str = ""
+    # What he presented, if anything.
+    credential: str = ""
+
+    def signature(self, name: str | None) -> str:
+        """Who gave a chart reading, for the book."""
+        return f"{self.side} ({name or self.name})" if self.game else name or "a player"
+
+
+def hashed(secret: str) -> str:
+    """Tokens are long and random, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def identify(session: Session, api_key: str | None, credential: str | None) -> Caller:
+    if credential is None:
+        if api_key:
+            raise Unauthorized("Send the API key, or your seat's token, as a Bearer token.")
+        return Caller()
+    if api_key and hmac.compare_digest(hashed(credential), hashed(api_key)):
+        return Caller(credential=credential)
+    if seat := session.one(TokenRow, "game_id side name", id=hashed(credential)):
+        return Caller(seat["game_id"], seat["side"], seat["name"], credential)
+    raise Unauthorized("That is neither the API key nor a seat's current token.")
+
+
+def admit(caller: Caller, game: str | None) -> None:
+    """Refuses unless the caller belongs where this thing does: in that game, or in none."""
+    if caller.game == game:
+        return
+    if game is None:
+        raise Forbidden('A seat\'s token reaches only its own game. Name it with "game".')
+    if not caller.credential:
+        raise Unauthorized("This belongs to a game. Send your seat's token as a Bearer token.")
+    raise Forbidden("This belongs to a game in which that token has no seat.")
+
+
+def game_for(session: Session, caller: Caller, id: str) -> StoredGame:
+    admit(caller, id)
+    return load_game(session, id)
+
+
+def row_for(session: Session, caller: Caller, ref: Ref, columns: str = "") -> Row:
+    row = row_of(session, ref, columns)
+    admit(caller, row["game_id"])
+    return row
+
+
+def play_for(session: Session, caller: Caller, ref: Ref) -> Play:
+    play = load_play(session, ref)
+    admit(caller, play.game)
+    return play
+
+
+def book_for(session: Session, caller: Caller, id: str, pointer: str = "") -> StoredBook:
+    """`pointer` is where a request's body names it, if it does."""
+    if (stored := books.find(session, id)) is None:
+        detail = "There is no chart book with that id. Give a book's id, or practice."
+        raise Malformed(detail, pointer=pointer) if pointer else not_found("chart book")
+    if stored.id != PRACTICE:
+        admit(caller, stored.game)
+    return stored

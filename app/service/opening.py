@@ -1,0 +1,87 @@
+"""Opening a play."""
+
+from ..errors import Conflict, Malformed
+from ..referee.dice import new_seed, seed_from
+from ..referee.models import DiceSource, PlayRequest
+from ..referee.procedure import Opener, Procedure
+from ..referee.referee import Sheet
+from ..schemas.answers import read_answers
+from ..store.games import GameAsStored, StoredGame, save_game
+from ..store.ids import new_id, now
+from ..store.plays import Play, Ref, save_play
+from ..store.session import Session
+from . import answering, views
+from .callers import Caller, admit, book_for
+from .idempotency import Idempotency, once
+from .running import run
+
+FIXED_BY_A_GAME = ("charts", "dice", "seed")
+
+
+def open_play(
+    session: Session, caller: Caller, procedure: Procedure, request: PlayRequest, sent: Idempotency
+) -> tuple[str, bytes]:
+    """The new play's id and view."""
+    if request.game and not procedure.in_games:
+        raise Malformed(f"A {procedure.noun} is not played in a game.", pointer="/game")
+    admit(caller, request.game)
+
+    def make() -> str:
+        game = GameAsStored(session, request.game) if request.game else None
+        play = draft(session, caller, procedure, request, game)
+        if request.commitment and request.commitment != (game and game.rules.commitment):
+            raise Conflict(
+                "That is not the game's commitment; another combat may have been opened since. "
+                "Read the game again, and pick a new nonce."
+            )
+        if game:
+            _enter(session, play, game.rules, caller.side)
+        given = read_answers(procedure.keys, request.answers, "/answers")
+        run(session, play, answering.hold(session, caller, play, given))
+        save_play(session, play, new=True)
+        return play.id
+
+    id = once(session, sent, make)
+    return id, views.show(session, caller, Ref(procedure, id))
+
+
+def draft(
+    session: Session,
+    caller: Caller,
+    procedure: Procedure,
+    request: PlayRequest,
+    game: GameAsStored | None,
+) -> Play:
+    """The play that a request describes, before its first step. Nothing is stored."""
+    for name in FIXED_BY_A_GAME if game else ():
+        if getattr(request, name) is not None:
+            detail = f"A game's {procedure.noun} cannot set {name}: the game fixes it."
+            raise Malformed(f"{detail} Remove the field.", pointer=f"/{name}")
+    facts, orders = procedure.set_up(request, Opener(caller.side, game) if game else None)
+    charts = game.rules.book if game else request.charts
+    book = book_for(session, caller, charts, "/charts") if charts else None
+    source: DiceSource = "server" if request.seed is None else "seed"
+    return Play(
+        id=new_id(),
+        kind=procedure.name,
+        created_at=now(),
+        rules_version=procedure.rules_version,
+        facts=facts,
+        state=procedure.start(facts),
+        sheet=Sheet(),
+        dice_source="entered" if (game.rules if game else request).dice == "ask" else source,
+        seed=new_seed() if request.seed is None else seed_from(request.seed),
+        orders=orders,
+        label=request.label,
+        nonce=request.nonce,
+        book=book.id if book else None,
+        practice=bool(book and book.book.practice and procedure.charts),
+    )
+
+
+def _enter(session: Session, play: Play, game: StoredGame, opener: str) -> None:
+    """It takes the game's next number, and the seed that the game has committed to."""
+    game.combats += 1
+    play.game, play.number, play.opened_by = game.id, game.combats, opener
+    play.seed = game.draw_seed()
+    save_game(session, game)

@@ -1,0 +1,73 @@
+"""Standing orders, for a game or for one play."""
+
+from ..errors import Conflict, Forbidden, NotFound
+from ..procedures.registry import NO_ORDERS, Orders
+from ..referee.consent import is_acceptance
+from ..referee.referee import Referee, Sheet, Sources
+from ..referee.running import proceed
+from ..referee.steps import Decision
+from ..store.games import save_game
+from ..store.plays import Play, Ref, save_play
+from ..store.session import Session
+from ..text.data import Value
+from ..text.words import listed
+from . import views
+from .callers import Caller, game_for, play_for
+from .running import book_in_use, check_not_frozen, orders_in_force, run, run_game_on
+
+
+def game_orders(session: Session, caller: Caller, id: str) -> Orders:
+    return game_for(session, caller, id).orders.get(caller.side, NO_ORDERS)
+
+
+def give_game_orders(session: Session, caller: Caller, id: str, orders: Orders) -> Orders:
+    game = game_for(session, caller, id)
+    game.orders[caller.side] = orders
+    save_game(session, game)
+    run_game_on(session, id)
+    return orders
+
+
+def play_orders(session: Session, caller: Caller, ref: Ref, side: str) -> Orders:
+    return _own_play(session, caller, ref, side).orders.get(side, NO_ORDERS)
+
+
+def all_orders(session: Session, caller: Caller, ref: Ref, side: str) -> Orders:
+    """The play's own orders, over the game's."""
+    return orders_in_force(session, _own_play(session, caller, ref, side), side)[side]
+
+
+def give_play_orders(
+    session: Session, caller: Caller, ref: Ref, side: str, orders: Orders
+) -> bytes:
+    play = _own_play(session, caller, ref, side)
+    if play.status != "waiting":
+        raise Conflict(f"The {ref.procedure.noun} is {play.status}, so it takes no more orders.")
+    check_not_frozen(play)
+    ref.procedure.check_orders(play.facts, side, orders, "")
+    play.orders[side] = orders
+    run(session, play, {})
+    save_play(session, play)
+    return views.show(session, caller, ref)
+
+
+def _own_play(session: Session, caller: Caller, ref: Ref, side: str) -> Play:
+    play = play_for(session, caller, ref)
+    if side not in ref.procedure.sides:
+        raise NotFound(f"The sides are {listed(ref.procedure.sides)}.")
+    if caller.game and side != caller.side:
+        raise Forbidden("A seat sees and gives only its own orders.")
+    return play
+
+
+def preset(session: Session, caller: Caller, ref: Ref) -> Value:
+    """What the caller's orders, or else the default ones, would answer to the open decision."""
+    play = play_for(session, caller, ref)
+    # This table gives no answers, so it stops at the open question.
+    table = Referee(play.journal, Sheet(), Sources(lambda _: "ask", lambda _: None, None, ""), {})
+    _, waiting = proceed(ref.procedure, play.facts, play.state, play.terms, table)
+    if not (waiting and isinstance(need := waiting.need, Decision)) or is_acceptance(need.key):
+        return None
+    orders = orders_in_force(session, play, caller.side).get(need.side, NO_ORDERS)
+    deputy = ref.procedure.deputy(play.facts, need.side, orders, book_in_use(session, play))
+    return deputy.assume(need) if deputy else None

@@ -1,0 +1,52 @@
+"""What waits for a seat, across its game."""
+
+from functools import partial
+
+from ..procedures.registry import SEATS
+from ..referee.consent import is_acceptance
+from ..schemas.games import Task, Waiting
+from ..store.games import GameAsStored
+from ..store.plays import Ref, load_play
+from ..store.session import Session
+from ..store.tables import PlayRow, ProposalRow
+from . import proposals, views
+from .callers import Caller, admit
+
+
+def waiting(session: Session, caller: Caller, id: str) -> Waiting:
+    admit(caller, id)
+    game, tasks = GameAsStored(session, id), []
+    # A proposal names its play, but not the collection that it is in.
+    collections = {}
+    for row in session.all(PlayRow, "procedure summary", game_id=id):
+        procedure, play = views.summary_in(row)
+        collections[play.id] = procedure.collection
+        about = partial(
+            Task,
+            collection=procedure.collection,
+            combat=play.id,
+            number=play.number,
+            label=play.label,
+        )
+        question = None if play.proposed_correction else play.question
+        if question and question.side in (caller.side, None):
+            if is_acceptance(question.key):
+                asked = views.with_warnings(load_play(session, Ref(procedure, play.id)), game)
+                question = asked or question
+            tasks.append(about(kind="question", text=question.text, question=question))
+        if (void := play.void_request) and void.by != caller.side:
+            text = f"{SEATS.player(void.by)} asks to void it: {void.reason}"
+            tasks.append(about(kind="void", text=text))
+    for row in session.all(ProposalRow, proposals.COLUMNS, game_id=id, status="pending"):
+        if (proposal := proposals.view(row)).by != caller.side:
+            collection = collections.get(proposal.combat or "")
+            tasks.append(
+                Task(
+                    kind="proposal",
+                    text=proposal.text,
+                    collection=collection,
+                    combat=proposal.combat,
+                    proposal=proposal,
+                )
+            )
+    return Waiting(side=caller.side, commitment=game.rules.commitment, items=tasks)

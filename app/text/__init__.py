@@ -1,0 +1,1 @@
+"""Plain words, sheets and typed fields, in and out."""
