@@ -206,7 +206,7 @@ def test_the_example_helper_takes_each_players_turn(server, tmp_path):
     file.write_text(json.dumps(game.request([bomber("kate")], [ship("essex")])))
 
     def helper(token, *more, typed=""):
-        env = CLEAN | {"WIF_KAMIKAZE_TOKEN": token, "PYTHONPATH": str(ROOT)}
+        env = CLEAN | {"WIF_KAMIKAZE_TOKEN": token}
         command = [sys.executable, ROOT / "examples/helper.py", server.url, game.id, *more]
         return subprocess.run(
             command, env=env, input=typed, capture_output=True, text=True, check=True
