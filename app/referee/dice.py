@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import secrets
 from itertools import count
+from struct import unpack
 
 
 def new_seed() -> str:
@@ -20,16 +21,16 @@ def commitment_to(seed: str) -> str:
 
 def derive(seed: str, nonces: tuple[str, str], key: str, how_many: int, sides: int) -> list[int]:
     """The dice of one question. Asking for more gives the same ones first."""
-    width = ((sides - 1).bit_length() + 7) // 8
+    one_byte = sides <= 256
     # Numbers from here up are passed over, so that every face is equally likely.
-    unbiased = 256**width - 256**width % sides
+    unbiased = (256 if one_byte else 65536) // sides * sides
     dice: list[int] = []
     blocks = count()
     while len(dice) < how_many:
         message = f"wif-kamikaze/1\n{nonces[0]}\n{nonces[1]}\n{key}\n{next(blocks)}"
         block = hmac.digest(bytes.fromhex(seed), message.encode(), "sha256")
-        for at in range(0, len(block) - width + 1, width):
-            if (number := int.from_bytes(block[at : at + width])) < unbiased:
+        for number in block if one_byte else unpack(">16H", block):
+            if number < unbiased:
                 dice.append(number % sides + 1)
                 if len(dice) == how_many:
                     break

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from msgspec import convert
+from msgspec import UNSET, convert
 from msgspec.structs import asdict
 
 from ..charts.book import Place
@@ -97,6 +97,8 @@ class Question(Data, omit_defaults=True):
     """How many dice to roll."""
     other_rolls: list[str] | None = None
     """Keys of the other rolls that can be made now."""
+    suggested: Value = UNSET
+    """With a decision: what the default order would answer, or null if there is none."""
     warnings: list[str] | None = None
     """With an acceptance: where the posted forces differ from what the game knows."""
 

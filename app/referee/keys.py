@@ -26,15 +26,11 @@ class Form(Struct, frozen=True, eq=False):
     # The forms that it stands in for. It is too late for it once one of them is settled.
     instead_of: tuple[Form, ...] = ()
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - forms last as long as the process
     def __call__(self, side: str = "", *numbers: int) -> str:
-        return _key(self.pattern, side, numbers)
-
-
-@lru_cache(maxsize=4096)
-def _key(pattern: str, side: str, numbers: tuple[int, ...]) -> str:
-    left = map(str, numbers)
-    parts = pattern.split(".")
-    return ".".join([side if p == "SIDE" else next(left) if p == "N" else p for p in parts])
+        """One of its keys."""
+        left, parts = map(str, numbers), self.pattern.split(".")
+        return ".".join([side if p == "SIDE" else next(left) if p == "N" else p for p in parts])
 
 
 class Key(NamedTuple):
@@ -77,3 +73,8 @@ class Keys:
             f"{quoted(key)} is no question key. With {sides}a number from 1 for N, the forms are: "
             f"{', '.join(near)}."
         )
+
+
+def run_of(key: str) -> str:
+    """What like questions that come in a run have in common: the key up to its last number."""
+    return found[1] if (found := re.fullmatch(r"(.*\.)[0-9]+\..*", key)) else key

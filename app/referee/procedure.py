@@ -101,6 +101,8 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     in_games = False
     needs_acceptance = True
     takes_orders = False
+    # Whether its report gives the results before the journal.
+    results_first = False
 
     def set_up(self, request: Request, opener: Opener | None, /) -> tuple[Facts, dict[str, Orders]]:
         """The facts of a request, once `check` passes them, and the orders that each side gave."""

@@ -1,6 +1,7 @@
 """The table of real play: finds each answer, checks it, and writes it in the journal."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
@@ -17,6 +18,10 @@ from .steps import Cell, Decision, Pool, Roll
 ANYONE = ""
 
 type Need = Decision | Roll[Any] | Cell
+
+
+# An entry that is still without its number, rule and sentence.
+_draft = partial(Entry, 0, "", "")
 
 
 class Waiting(Exception):
@@ -97,7 +102,7 @@ class Referee:
         if (entry := self.settled.get(decision.key)) is None:
             entry = self._decision(decision)
             entry.side = decision.side
-            self._write(decision.key, entry, decision.tell(entry.value))
+            self._write(decision, entry, decision.tell(entry.value))
         return entry.value
 
     def roll[T: Hashable](self, roll: Roll[T]) -> T:
@@ -110,9 +115,7 @@ class Referee:
             if len(kept) > 1:
                 entry.arithmetic = f"{' + '.join(map(str, kept))} = {total}"
             dice = ", ".join(map(str, entry.answer))
-            self._write(
-                roll.key, entry, f"Roll for {roll.purpose}: {dice}; {roll.tell(total, effect)}"
-            )
+            self._write(roll, entry, f"Roll for {roll.purpose}: {dice}; {roll.tell(total, effect)}")
         return effect
 
     def shown(self, roll: Roll[Any]) -> Sequence[int]:
@@ -123,35 +126,32 @@ class Referee:
             if (entry := self._cell(cell)) is None:
                 return None
             entry.cell, entry.arithmetic = cell.place, cell.arithmetic or None
-            self._write(cell.key, entry, f"{entries.shifted(cell)}: {entry.value}")
+            self._write(cell, entry, f"{entries.shifted(cell)}: {entry.value}")
         return str(entry.value)
 
-    def _entry(self, need: Need, **fields: Any) -> Entry:
-        """The next entry, still without its sentence."""
-        return Entry(len(self.journal) + 1, need.rule, "", key=need.key, **fields)
-
-    def _write(self, key: str, entry: Entry, text: str) -> None:
+    def _write(self, need: Need, entry: Entry, text: str) -> None:
+        entry.n, entry.rule, entry.key = len(self.journal) + 1, need.rule, need.key
         entry.text = text + entries.provenance(entry)
         self.journal.append(entry)
-        self.settled[key] = entry
+        self.settled[need.key] = entry
 
     def _decision(self, decision: Decision) -> Entry:
         if (carried := self._carried(decision)) and is_legal(decision, carried.value):
-            return self._kept(decision, carried, value=carried.value)
+            return self._kept(carried, value=carried.value)
         if given := self._given(decision, decision.side, decision.check):
             given.decided_by = "player"
             return given
         if (only := decision.only()) is not None:
-            return self._entry(decision, value=only, decided_by="only_choice")
+            return _draft(value=only, decided_by="only_choice")
         # A player whose answer was set aside meant something else than his orders say.
         aside = self.sheet.set_aside
         if not (aside and any(decision.key in aside.get(s, ()) for s in (ANYONE, decision.side))):
             match self.sources.orders(decision):
                 case Ordered(value, decided_by, order):
                     self.disclosed.add(decision.side)
-                    return self._entry(decision, value=value, decided_by=decided_by, order=order)
+                    return _draft(value=value, decided_by=decided_by, order=order)
                 case None if (unasked := decision.unasked()) is not None:
-                    return self._entry(decision, value=unasked, decided_by="as_listed")
+                    return _draft(value=unasked, decided_by="as_listed")
         raise Waiting(decision, entries.decision_question(decision))
 
     def _dice(self, roll: Roll[Any]) -> Entry:
@@ -159,7 +159,7 @@ class Referee:
         carried = self.sheet.carried.get(roll.key)
         shown: list[int] = carried.answer if carried else []
         if carried and len(shown) >= count and max(shown) <= sides:
-            return self._kept(roll, carried, dice=shown[:count])
+            return self._kept(carried, dice=shown[:count])
 
         def check(dice: list[int]) -> None:
             if len(dice) != count:
@@ -176,12 +176,12 @@ class Referee:
         self.rolled = True
         dice = shown + self.sources.dice(roll.key, roll.pool)[len(shown) :]
         if carried:
-            return self._kept(roll, carried, dice=dice)
-        return self._entry(roll, dice=dice, source=self.sources.dice_source)
+            return self._kept(carried, dice=dice)
+        return _draft(dice=dice, source=self.sources.dice_source)
 
     def _cell(self, cell: Cell) -> Entry | None:
         if carried := self._carried(cell):
-            return self._kept(cell, carried, value=carried.value)
+            return self._kept(carried, value=carried.value)
         known = None if cell.row is None else self.sources.book(cell)
         if given := self._given(cell, None, None):
             given.source = "reading"
@@ -189,7 +189,7 @@ class Referee:
                 given.book_value = known.value
             return given
         if known:
-            return self._entry(cell, value=known.value, source=known.source)
+            return _draft(value=known.value, source=known.source)
         if cell.optional:
             return None
         raise Waiting(cell, entries.cell_question(cell))
@@ -198,11 +198,11 @@ class Referee:
         carried = self.sheet.carried.get(need.key)
         return carried if carried and carried.fits(need) else None
 
-    def _kept(self, need: Need, carried: Carried, **answer: Any) -> Entry:
+    def _kept(self, carried: Carried, **answer: Any) -> Entry:
         origin = {
             name: getattr(carried, name) for name in ("decided_by", "source", "order", "note")
         }
-        return self._entry(need, **answer, **origin, carried=None if carried.new else True)
+        return _draft(**answer, **origin, carried=None if carried.new else True)
 
     def _given(
         self, need: Need, side: str | None, check: Callable[[Any], None] | None
@@ -219,8 +219,7 @@ class Referee:
             except Illegal as fault:
                 self._set_aside(need, seat, answer, fault)
                 continue
-            return self._entry(
-                need,
+            return _draft(
                 side=seat or None,
                 value=answer.value,
                 note=answer.note or None,
@@ -236,11 +235,12 @@ class Referee:
             pointer, rule = pointer_to("answers", need.key), fault.rule or need.rule
             raise Illegal(f"{need.key}: {fault.detail}", pointer=pointer, rule=rule)
         self.sheet.set_aside.setdefault(seat, {})[need.key] = fault.detail
-        entry = self._entry(need, event="set_aside")
         # The reason could give away a seat's secret answer.
         why = "" if seat else f" {fault.detail}"
-        entry.text = f"The answer sent ahead for {need.key} is illegal: set aside.{why}"
-        self.journal.append(entry)
+        text = f"The answer sent ahead for {need.key} is illegal: set aside.{why}"
+        self.journal.append(
+            Entry(len(self.journal) + 1, need.rule, text, event="set_aside", key=need.key)
+        )
 
 
 def is_legal(decision: Decision, value: Any) -> bool:

@@ -9,7 +9,7 @@ from ..charts.bands import Band, read_band
 from ..errors import Malformed, pointer_to, pointing_at
 from ..procedures.registry import Orders
 from ..referee.consent import is_acceptance
-from ..referee.keys import Keys
+from ..referee.keys import Keys, run_of
 from ..referee.models import Answers
 from ..text.data import Value
 from ..text.fields import Name, Nonce, Strict, Text, parsed
@@ -36,6 +36,8 @@ class AnswerRequest(Strict):
     """With an acceptance: your own randomness for the dice."""
     orders: Orders | None = None
     """With an acceptance: your standing orders for this combat."""
+    then: Orders | None = None
+    """With a decision: your orders for the rest of this fight in the air, or of this strike."""
     answers: Answers | None = None
     """With an acceptance: your answers, sent ahead."""
 
@@ -57,6 +59,7 @@ def read_answer(
         shape = keys.shape(key)
     misplaced = [] if shape.kind == "chart" else ["columns", "rows", "by"]
     misplaced += [] if is_acceptance(key) else ["nonce", "orders", "answers"]
+    misplaced += [] if shape.kind == "decision" and run_of(key) != key else ["then"]
     for name in misplaced:
         if getattr(answer, name) is not None:
             raise Malformed(f"{name} does not go with an answer to {key}.", pointer=f"{at}/{name}")

@@ -7,6 +7,7 @@ from ..errors import Conflict, Forbidden, Malformed, NotFound, pointer_to, point
 from ..procedures.registry import CHARTS, NO_ORDERS, SEATS
 from ..referee.consent import is_acceptance
 from ..referee.journal import Entry, Question, settled_in
+from ..referee.keys import run_of
 from ..referee.models import MOST_ANSWERS
 from ..referee.referee import Answer
 from ..schemas.answers import AnswerRequest, Given, band_in, read_answers, with_ids
@@ -89,6 +90,12 @@ def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str
         if answer.orders:
             procedure.check_orders(play.facts, caller.side, answer.orders, "/orders")
             play.orders[caller.side] = play.orders.get(caller.side, NO_ORDERS) | answer.orders
+        if answer.then:
+            side = caller.side or (asked and asked.side)
+            if not side:
+                raise Malformed("then goes only with the open question.", pointer="/then")
+            procedure.check_orders(play.facts, side, answer.then, "/then")
+            play.runs.setdefault(side, {})[run_of(key)] = answer.then
         fresh[key] = Answer(answer.value, answer.note, answer.nonce)
     if fresh:
         held = play.sheet.held[caller.side] = held | fresh

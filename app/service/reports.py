@@ -20,11 +20,10 @@ def report(
     procedure, view = ref.procedure, views.view_of(session, caller, ref)
     standing = f"Status: {view.status}. Id {view.id}, rules version {view.rules_version}."
     steps = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in view.journal[since:]]
-    sections: list[Section] = [
-        (title_of(procedure, view), [standing, *cautions(procedure, view)]),
-        (f"Journal after entry {since}" if since else "Journal", steps or ["Nothing new."]),
-        *([] if view.status == "void" else procedure.results(view)),
-    ]
+    journal = (f"Journal after entry {since}" if since else "Journal", steps or ["Nothing new."])
+    results = [] if view.status == "void" else procedure.results(view)
+    sections: list[Section] = [(title_of(procedure, view), [standing, *cautions(procedure, view)])]
+    sections += [*results, journal] if procedure.results_first else [journal, *results]
     if question := view.question:
         who = procedure.sides.player(question.side)
         sections.append(("Waiting", [f"{who} must answer {question.key}.", question.text]))

@@ -1,11 +1,11 @@
 """Runs a stored play on, with its game's orders, its chart book and its dice."""
 
-from functools import cache
-
 from ..charts.book import Book, Found
 from ..errors import Conflict
 from ..procedures.registry import NO_ORDERS, Orders
+from ..referee.consent import is_acceptance
 from ..referee.journal import FAIR_PLAY, Entry
+from ..referee.keys import run_of
 from ..referee.models import Voiding
 from ..referee.procedure import Deputy
 from ..referee.referee import ANYONE, Answer, Referee, Sources, Verdict
@@ -42,12 +42,17 @@ def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = 
     book = proposals.with_own_readings(session, play, agreed)
     orders = orders_in_force(session, play, known_to)
 
-    @cache
-    def deputy(side: str) -> Deputy | None:
-        return procedure.deputy(play.facts, side, orders.get(side, NO_ORDERS), book)
+    deputies: dict[tuple[str, str], Deputy | None] = {}
 
     def by_orders(decision: Decision) -> Verdict:
-        return own.decide(decision) if (own := deputy(decision.side)) else None
+        side = decision.side
+        runs = play.runs.get(side) if side in orders else None
+        scope = run_of(decision.key) if runs else ""
+        if (side, scope) not in deputies:
+            given = orders.get(side, NO_ORDERS)
+            given = given | runs[scope] if runs and scope in runs else given
+            deputies[side, scope] = procedure.deputy(play.facts, side, given, book)
+        return deputy.decide(decision) if (deputy := deputies[side, scope]) else None
 
     def look_up(cell: Cell) -> Found | None:
         place = (cell.chart, cell.column, cell.row or 0, cell.shift)
@@ -62,6 +67,13 @@ def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = 
     entries = len(play.journal)
     play.state, waiting = proceed(procedure, play.facts, play.state, terms, referee)
     play.question = waiting.question if waiting else None
+    if waiting and isinstance(need := waiting.need, Decision):
+        deputy = (
+            None
+            if is_acceptance(need.key)
+            else procedure.deputy(play.facts, need.side, NO_ORDERS, book)
+        )
+        waiting.question.suggested = deputy.assume(need) if deputy else None
     if len(play.journal) > entries:
         # A request to void lapses, or the opponent could see more dice before he answered it.
         play.void_request = None

@@ -42,6 +42,8 @@ class Play[Facts = Any, State = Any](Struct, omit_defaults=True):
     orders: dict[str, Orders]
     # The name of its procedure.
     kind: str = FIRST.name
+    # By side: orders that hold only for one run of like questions.
+    runs: dict[str, dict[str, Orders]] = {}
     label: str | None = None
     nonce: str | None = None
     book: str | None = None

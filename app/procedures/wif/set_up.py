@@ -11,7 +11,7 @@ from ...text.fields import ID_LENGTH
 from ...text.words import matching
 from . import requests
 from .combat import forces
-from .orders.models import NO_ORDERS, Orders
+from .orders.models import AUTO, NO_ORDERS, Orders
 from .orders.names import check_names
 from .requests import MOST_SHIPS, CombatRequest
 from .sides import ADJECTIVES, ENEMY, SIDES
@@ -132,7 +132,7 @@ def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle,
         orders[side] = force.orders or NO_ORDERS
         check_names(battle, side, orders[side], f"/{side}/orders")
         if force.auto:
-            orders[side] |= Orders(auto=True)
+            orders[side] = orders[side] | AUTO if force.orders else AUTO
     if variant == "original" and (marked := [p.id for p in battle.axis.aircraft if p.kamikaze]):
         # Here the mark is an order, and so a secret, rather than a fact about the counter.
         orders["axis"] |= Orders.model_construct(declare=_declaring(marked, orders["axis"].declare))

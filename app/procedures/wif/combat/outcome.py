@@ -67,7 +67,7 @@ def outcome_of(battle: Battle, state: State) -> Outcome:
     for unit, hit in zip(targets, state.struck, strict=False):
         if hit:
             ground[unit.id] = GroundFate(variant.ground_struck(unit))
-    return Outcome(
+    return Outcome.model_construct(
         aircraft=aircraft,
         ships=ships,
         ground_units=ground,

@@ -59,7 +59,8 @@ class Deputy:
     def __init__(self, battle: Battle, side: str, orders: Orders, book: Book) -> None:
         self.battle = battle
         # A game's list that names nobody here may hold a typing slip, so the player is asked.
-        self.orders = dict.fromkeys(orders.plain(), ASK) | still_fitting(battle, side, orders)
+        given = {name: ASK for name, order in vars(orders).items() if order is not None}
+        self.orders = given | still_fitting(battle, side, orders)
         if isinstance(names := self.orders.get("declare"), list):
             self.orders["declare"] = [*named(battle, side, "declare", name) for name in names]
         self.book = book

@@ -74,7 +74,9 @@ class Orders(Strict):
 
     def __or__(self, other: Orders) -> Orders:
         """These orders, with the other's in their place wherever it gives one."""
-        return self.model_copy(update={name: order for name, order in other if order is not None})
+        given = {name: order for name, order in vars(other).items() if order is not None}
+        return self.model_copy(update=given)
 
 
 NO_ORDERS = Orders()
+AUTO = Orders(auto=True)
