@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
+from itertools import islice
 from typing import Any, Self, cast
 from urllib.parse import quote
 
@@ -15,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 
 from .api.hosts import is_loopback
 from .procedures.registry import PROCEDURES
-from .referee.consent import is_acceptance
+from .referee.consent import is_throw
 from .referee.models import PlayRequest, PlayView
 from .referee.procedure import Procedure
 from .schemas import books, games, replies, requests
@@ -195,11 +196,13 @@ class Client:
         return self.send("GET", _path("chart-templates", chart)).text
 
     def create_game(self, request: games.GameRequest | Data) -> games.NewGame:
-        return self.call(games.NewGame, "POST", _path("games"), request)
+        """It brings a token, so that a retry gets the seat."""
+        body = {"token": secrets.token_hex(32), **_plain(request)}
+        return self.call(games.NewGame, "POST", _path("games"), body)
 
-    def claim_seat(self, game: str, invitation: str) -> games.Seat:
-        body = {"invitation": invitation}
-        return self.call(games.Seat, "POST", _path("games", game, "seats"), body)
+    def claim_seat(self, game: str, invitation: str) -> games.TakenSeat:
+        body = {"invitation": invitation, "token": secrets.token_hex(32)}
+        return self.call(games.TakenSeat, "POST", _path("games", game, "seats"), body)
 
     def game(self, id: str) -> games.Game:
         return self.get(games.Game, _path("games", id))
@@ -207,18 +210,34 @@ class Client:
     def give_orders(self, game: str, orders: Orders | Data) -> Orders:
         return self.call(Orders, "PUT", _path("games", game, "orders"), orders)
 
-    def waiting(self, game: str, etag: str = "") -> tuple[games.Waiting | None, str]:
-        """What waits for me and its ETag; None if nothing has changed since that `etag`."""
+    def waiting(
+        self, game: str, etag: str = "", throw: bool = True
+    ) -> tuple[games.Waiting | None, str]:
+        """What waits for me and its ETag; None if nothing has changed since that `etag`.
+
+        It first throws any dice that wait for me, unless `throw` is false.
+        """
         response = self.send(
             "GET", _path("games", game, "waiting"), headers={"If-None-Match": etag}
         )
         changed = response.status_code != 304
         waiting = games.Waiting.model_validate_json(response.content) if changed else None
+        throws = (
+            [t for t in waiting.items if t.question and is_throw(t.question.key)] if waiting else []
+        )
+        if throw and throws:
+            for task in throws:
+                path = _path(
+                    task.collection, task.combat, "answers", task.question and task.question.key
+                )
+                self.send("PUT", path, json={"value": True, "nonce": secrets.token_hex(16)})
+            return self.waiting(game, throw=False)
         return waiting, response.headers["ETag"]
 
-    def judge(self, game: str, proposal: int, confirmed: bool) -> books.Proposal:
+    def judge(self, game: str, proposal: int, confirmed: bool, **beside: str) -> books.Proposal:
+        """To reject a reading, give the right `value`, and `dice="again"` if you want that."""
         path = _path("games", game, "proposals", proposal)
-        return self.call(books.Proposal, "PUT", path, {"confirmed": confirmed})
+        return self.call(books.Proposal, "PUT", path, {"confirmed": confirmed, **beside})
 
 
 class Plays[View: PlayView]:
@@ -248,13 +267,16 @@ class Plays[View: PlayView]:
 
     def answer(self, id: str, key: str, value: Any, **beside: Any) -> View:
         """`beside` is what may go beside the value: note, columns, rows, nonce and so on."""
-        if is_acceptance(key):
-            beside.setdefault("nonce", secrets.token_hex(16))
-        body = {"value": value, **beside}
+        body = {"value": value, "nonce": secrets.token_hex(16), **beside}
         return self._client.call(self._view, "PUT", self._path(id, "answers", key), body)
 
     def answer_all(self, id: str, answers: Data) -> View:
-        return self._client.call(self._view, "PATCH", self._path(id, "answers"), answers)
+        body = dict(answers)
+        # One nonce serves the whole request, and it travels beside an answer.
+        for key, given in islice(answers.items(), 1):
+            beside = given if isinstance(given, Mapping) and "value" in given else {"value": given}
+            body[key] = {"nonce": secrets.token_hex(16), **beside}
+        return self._client.call(self._view, "PATCH", self._path(id, "answers"), body)
 
     def report(self, id: str, since: int = 0, markdown: bool = False) -> str:
         query = {"since": since, "format": "markdown" if markdown else "text"}

@@ -17,8 +17,9 @@ from .api.wif import combats, designations, odds
 from .procedures.registry import FIRST, PROCEDURES
 from .procedures.wif.odds.worker import OddsWorker
 from .schemas.service import Health
+from .service.upkeep import upkeep
 from .store.database import Database
-from .store.files import prepare
+from .store.files import alone, prepare
 from .store.tables import TokenRow
 from .version import VERSION
 from .web import site
@@ -35,6 +36,8 @@ async def healthz(call: Call) -> Response:
 
 def open_services(database: Path, api_key: str | None = None) -> Services:
     prepare(database)
+    with alone(database) as session:
+        upkeep(session)
     return Services(Database(database), OddsWorker(), api_key)
 
 
@@ -67,4 +70,4 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
     )
     app.state.services = services
     app.openapi = partial(describe, app)  # type: ignore[method-assign]
-    return Gate(app, hosts)
+    return Gate(app, hosts, keyless=not services.api_key)

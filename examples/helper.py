@@ -19,8 +19,17 @@ def agrees(question: str) -> bool:
 
 
 def attend_to(client: Client, game: str, task: Task) -> None:
-    if task.proposal:
-        client.judge(game, task.proposal.id, agrees(f"{task.text} Does your chart agree?"))
+    if task.kind == "alert":
+        print(task.text)
+        client.send("DELETE", f"/v1/games/{game}/alerts")
+    elif task.kind == "host":
+        now = client.game(game)
+        host = now.host_request if agrees(task.text) else now.host
+        client.send("PUT", f"/v1/games/{game}/host", json={"host": host})
+    elif task.proposal:
+        right = agrees(f"{task.text} Does your chart agree?")
+        value = {} if right or not task.proposal.key else {"value": input("What does it say? ")}
+        client.judge(game, task.proposal.id, right, **value)
     elif task.combat and task.question and task.question.key.startswith("accept."):
         print(client.report(task.combat))
         client.answer(task.combat, task.question.key, agrees("Accept?"))

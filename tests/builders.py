@@ -97,11 +97,11 @@ def outcome(combat):
 
 
 class Game:
-    """A game with both seats taken."""
+    """A game with both seats taken. Unless a `host` is given, nothing waits for a throw."""
 
-    def __init__(self, server, variant="original", **more):
+    def __init__(self, server, variant="original", host="neither", **more):
         with server.client() as anyone:
-            request = {"name": "Pacific", "variant": variant, "side": "axis", **more}
+            request = {"name": "Pacific", "variant": variant, "side": "axis", "host": host, **more}
             self.made = ok(anyone.post("/v1/games", json=request), 201)
             self.id, self.book = self.made["id"], self.made["charts"]
             self.path = f"/v1/games/{self.id}"

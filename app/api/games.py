@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Path, Response
+from fastapi import Path, Query, Response
 
 from ..procedures.registry import Orders, Roster
 from ..schemas.books import Proposal
@@ -10,17 +10,20 @@ from ..schemas.games import (
     Game,
     GameExport,
     GameRequest,
+    HostRequest,
     NewGame,
     NewToken,
     Proposals,
     Seat,
     SeatRequest,
+    TakenSeat,
     TeammateRequest,
     Teammates,
     Verdict,
     Waiting,
 )
-from ..service import confirming, export, games, orders, seats, waiting
+from ..schemas.history import Events
+from ..service import confirming, export, games, history, orders, seats, waiting
 from .call import OPEN, Call, router
 
 routes = router("Games")
@@ -40,12 +43,30 @@ async def get_game(call: Call, id: str) -> Response:
     return call.reply(call.database.read(games.show, call.caller, id))
 
 
-@routes.post(ONE + "/seats", status_code=201, response_model=Seat, openapi_extra=OPEN)
+@routes.post(ONE + "/seats", status_code=201, response_model=TakenSeat, openapi_extra=OPEN)
 async def claim_seat(call: Call, id: str, request: SeatRequest) -> Response:
     """Claims the other seat. An invitation works once."""
-    return call.reply(
-        await call.database.write(seats.claim_seat, id, request, call.idempotency), 201
-    )
+    return call.reply(await call.database.write(seats.claim_seat, id, request), 201)
+
+
+@routes.put(ONE + "/host", response_model=Game)
+async def name_host(call: Call, id: str, request: HostRequest) -> Response:
+    """Names who runs the server. It changes, for later combats, once both seats have said so."""
+    return call.reply(await call.database.write(games.name_host, call.caller, id, request.host))
+
+
+@routes.delete(ONE + "/alerts", response_model=Game)
+async def dismiss_alerts(call: Call, id: str) -> Response:
+    """Says that my seat has read its alerts."""
+    return call.reply(await call.database.write(games.dismiss_alerts, call.caller, id))
+
+
+@routes.get(ONE + "/events", response_model=Events)
+async def list_events(
+    call: Call, id: str, after: Annotated[int, Query(ge=0, le=10**15)] = 0
+) -> Response:
+    """The game's history, oldest first."""
+    return call.reply(call.database.read(history.events_after, call.caller, id, after))
 
 
 @routes.get(ONE + "/orders", response_model=Orders)
@@ -77,9 +98,7 @@ async def judge_proposal(
     call: Call, id: str, proposal: Annotated[int, Path(ge=1, le=10**15)], verdict: Verdict
 ) -> Response:
     """Confirms or rejects the other seat's change to the book."""
-    judged = await call.database.write(
-        confirming.judge, call.caller, id, proposal, verdict.confirmed
-    )
+    judged = await call.database.write(confirming.judge, call.caller, id, proposal, verdict)
     return call.reply(judged)
 
 

@@ -8,12 +8,14 @@ from ..errors import Forbidden, Refusal, TooLarge, WrongHost
 from .hosts import is_loopback
 from .problems import TOO_LARGE, refused
 
+FORWARDING = {b"forwarded", b"via", b"x-real-ip", b"cf-connecting-ip", b"true-client-ip"}
+
 
 class Gate:
     """`hosts` names what is allowed besides loopback. It is None off loopback: the key guards."""
 
-    def __init__(self, app: ASGIApp, hosts: frozenset[str] | None) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, hosts: frozenset[str] | None, keyless: bool) -> None:
+        self.app, self.keyless = app, keyless
         self.counting = RequestBodyLimitMiddleware(app, MOST_BYTES)
         self.hosts = None if hosts is None else hosts | {"localhost", "127.0.0.1", "[::1]"}
 
@@ -30,6 +32,11 @@ class Gate:
         # A web page can point its own name at loopback, but cannot hide that name.
         if self.hosts is not None and name not in self.hosts and not is_loopback(name):
             return WrongHost("The Host header must name this machine: localhost or 127.0.0.1.")
+        if self.keyless and _forwarded(scope, headers):
+            return Forbidden(
+                "This request came through a proxy, and the server has no key. Set "
+                "WIF_KAMIKAZE_API_KEY before you let others in."
+            )
         if scope["method"] not in ("GET", "HEAD", "OPTIONS") and _cross_site(headers, host):
             return Forbidden("A page of another site cannot send this request.")
         if int(headers.get(b"content-length", 0)) > MOST_BYTES:
@@ -43,3 +50,9 @@ def _cross_site(headers: dict[bytes, bytes], host: str) -> bool:
         return site not in (b"same-origin", b"none")
     origin = headers.get(b"origin")
     return origin is not None and origin.decode("latin-1").lower().partition("://")[2] != host
+
+
+def _forwarded(scope: Scope, headers: dict[bytes, bytes]) -> bool:
+    """Unless it is told otherwise, nginx adds no header, but it speaks HTTP/1.0."""
+    named = any(name in FORWARDING or name.startswith(b"x-forwarded-") for name in headers)
+    return named or scope.get("http_version") == "1.0"

@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from ..errors import Refusal
 from ..version import VERSION
-lazy from ..procedures.registry import CHARTS, PROCEDURES
+lazy from ..procedures.registry import CHARTS, PROCEDURES, SEATS
 
 REFUSED, QUESTION, INTERRUPTED = 1, 3, 130
 EXIT_CODES = "exit codes: 0 done, 1 refused or not verified, 2 bad usage, 3 a question is open"
@@ -33,6 +33,10 @@ def _one_of(names: Collection[str], text: str) -> str:
 
 def _chart(text: str) -> str:
     return _one_of(CHARTS, text)
+
+
+def _side(text: str) -> str:
+    return _one_of(SEATS, text)
 
 
 def _procedure(text: str) -> str:
@@ -112,9 +116,19 @@ def parser() -> argparse.ArgumentParser:
     )
     verify.add_argument("--digest", help="the digest from the report in your mail")
     backup = command(
-        commands, "backup", "backup:backup", "copy the database, even in use", database
+        commands, "backup", "hosting:backup", "copy the database, even in use", database
     )
     backup.add_argument("file", type=Path, help="the new copy")
+    restore = command(commands, "restore", "hosting:restore", "put a backup in its place", database)
+    restore.add_argument("file", type=Path, help="the backup")
+    link = command(commands, "new-link", "hosting:new_link", "replace a seat's lost link", database)
+    link.add_argument("game", help="the id that follows /games/ in any link to the game")
+    link.add_argument("side", type=_side, help="axis or allies")
+    link.add_argument(
+        "--address",
+        default=os.environ.get("WIF_KAMIKAZE_URL") or "http://127.0.0.1:8000",
+        help="where players reach the server; default: %(default)s",
+    )
     return top
 
 

@@ -1,4 +1,4 @@
-"""The question that a game asks before any procedure's own: does the other seat accept?"""
+"""The questions that a game asks, whatever the procedure: to accept it, and to throw the dice."""
 
 from typing import ClassVar
 
@@ -12,6 +12,16 @@ from .steps import Decision
 ACCEPT = Form(
     "accept.SIDE", replace(YES_NO, widget="widgets/accept.html"), "whether to accept it", own_side
 )
+THROW = Form("throw.N", replace(YES_NO, widget="widgets/throw.html"), "throwing the dice")
+
+
+def is_throw(key: str) -> bool:
+    return key.startswith("throw.")
+
+
+def is_games_own(key: str) -> bool:
+    """Whether the game asks it, and not the procedure. No order or held answer gives one."""
+    return is_acceptance(key) or is_throw(key)
 
 
 def is_acceptance(key: str) -> bool:
@@ -26,9 +36,7 @@ class Acceptance(Decision):
 
     def ask(self) -> str:
         if self.correction:
-            return (
-                f"Do you agree to correct {self.correction} Dice already shown keep their values."
-            )
+            return f"Do you agree to correct {self.correction}"
         return "Do you accept the forces as posted? No die is rolled until you do."
 
     def tell(self, value: bool) -> str:

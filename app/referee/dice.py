@@ -19,7 +19,17 @@ def commitment_to(seed: str) -> str:
     return hashlib.sha256(bytes.fromhex(seed)).hexdigest()
 
 
-def derive(seed: str, nonces: tuple[str, str], key: str, how_many: int, sides: int) -> list[int]:
+def agreed(opener: str | None, acceptor: str | None) -> str:
+    """The start of the message where one pair of nonces serves the whole play."""
+    return f"wif-kamikaze/1\n{opener or ''}\n{acceptor or ''}"
+
+
+def thrown(nonce: str) -> str:
+    """The start of the message for the dice of one throw."""
+    return f"wif-kamikaze/throw\n{nonce}"
+
+
+def derive(seed: str, start: str, key: str, how_many: int, sides: int) -> list[int]:
     """The dice of one question. Asking for more gives the same ones first."""
     one_byte = sides <= 256
     # Numbers from here up are passed over, so that every face is equally likely.
@@ -27,7 +37,7 @@ def derive(seed: str, nonces: tuple[str, str], key: str, how_many: int, sides: i
     dice: list[int] = []
     blocks = count()
     while len(dice) < how_many:
-        message = f"wif-kamikaze/1\n{nonces[0]}\n{nonces[1]}\n{key}\n{next(blocks)}"
+        message = f"{start}\n{key}\n{next(blocks)}"
         block = hmac.digest(bytes.fromhex(seed), message.encode(), "sha256")
         for number in block if one_byte else unpack(">16H", block):
             if number < unbiased:

@@ -45,12 +45,17 @@ class Settled(Data, kw_only=True, omit_defaults=True):
     decided_by: str | None = None
     """`player`, `only_choice`, `as_listed`, `standing_order`, `auto` or `correction`."""
     order: str | None = None
+    """Outside a game. In a game no entry tells which order decided, nor that it was `auto`."""
     book_value: str | None = None
     """What the book says, where the answer differs."""
     carried: bool | None = None
     """Kept from the revision that this one corrects."""
     note: str | None = None
     nonce: str | None = None
+    by: str | None = None
+    """The teammate who answered, unless it was the seat's own player."""
+    again: bool | None = None
+    """With the acceptance of a correction: the later dice are thrown again."""
 
     @property
     def answer(self) -> Any:
@@ -77,7 +82,15 @@ class Entry(Settled):
     rule: str
     text: str
     arithmetic: str | None = None
-    event: Literal["set_aside", "void"] | None = None
+    event: Literal["set_aside", "void", "throw", "new_seed"] | None = None
+    token: str | None = None
+    """With a throw: the mark of the token that made it."""
+    drawn: bool | None = None
+    """With a throw: the server drew the nonce, since no new one came."""
+    seed: str | None = None
+    """With a new seed: the old one, which gave the dice before this entry."""
+    rejected: Value = None
+    """Outside a game: the answer that was set aside."""
 
 
 class Question(Data, omit_defaults=True):
@@ -96,7 +109,7 @@ class Question(Data, omit_defaults=True):
     dice: int | None = None
     """How many dice to roll."""
     other_rolls: list[str] | None = None
-    """Keys of the other rolls that can be made now."""
+    """Keys of the other rolls that can be made now. With a throw, the roll that is due."""
     suggested: Value = UNSET
     """With a decision: what the default order would answer, or null if there is none."""
     warnings: list[str] | None = None
@@ -121,7 +134,11 @@ def provenance(entry: Settled) -> str:
         words += f"; the book says {entry.book_value}"
     if entry.carried:
         words = f"{words}, kept from the last revision".lstrip(", ")
+    if entry.by:
+        words = f"{words}, by {entry.by}".lstrip(", ")
     text = f" ({words})." if words else "."
+    if entry.again:
+        text += " The later dice are thrown again."
     return f'{text} Note: "{entry.note}"' if entry.note else text
 
 

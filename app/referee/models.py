@@ -64,6 +64,12 @@ class Voiding(Data):
     reason: str
 
 
+class Dispute(Data):
+    by: str
+    key: str
+    text: str
+
+
 class PlaySummary(Reply):
     """A procedure may add fields, which are copied from its facts."""
 
@@ -83,6 +89,10 @@ class PlaySummary(Reply):
     """Says so if the charts are the practice ones."""
     question: Question | None
     entries: int
+    host: str | None = None
+    """In a game: who is named as running the server. `neither`, or null, if no seat is."""
+    disputed: Dispute | None = None
+    """A chart reading that it rests on was rejected, and no correction has been agreed."""
 
 
 class SeatPart(Reply):

@@ -12,25 +12,16 @@ from ..charts.spec import ChartSpec
 from ..text.data import Reply
 from ..text.fields import Strict
 from ..text.words import spelt
-from .consent import ACCEPT
+from .consent import ACCEPT, THROW
 from .keys import Keys
 from .models import PlayRequest, PlaySummary, PlayView
 from .referee import Verdict
 from .sequence import Progress, SequenceOfPlay
+from .sides import Sides
 from .steps import Decision, Table
 
 # A heading of a report, and the lines under it.
 type Section = tuple[str, list[str]]
-
-
-class Sides(dict[str, str]):
-    """Each side's name, with its adjective."""
-
-    def player(self, side: str | None) -> str:
-        return f"The {self[side]} player" if side else "Either player"
-
-    def other(self, side: str) -> str:
-        return next(other for other in self if other != side)
 
 
 class Played(NamedTuple):
@@ -168,7 +159,7 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
 
     @cached_property
     def keys(self) -> Keys:
-        consent = [ACCEPT] if self.in_games else []
+        consent = [ACCEPT, THROW] if self.in_games else []
         return Keys([*consent, *self.sequence.moments], self.sides)
 
     @property

@@ -12,7 +12,7 @@ from ..errors import Illegal, pointer_to
 from ..text.words import counted
 from . import journal as entries
 from .journal import Entry, Question, Settled
-from .steps import Cell, Decision, Pool, Roll
+from .steps import Cell, Decision, Roll
 
 # The seat of a caller who speaks for both sides.
 ANYONE = ""
@@ -33,6 +33,8 @@ class Answer(Struct, omit_defaults=True):
     value: Any
     note: str | None = None
     nonce: str | None = None
+    by: str | None = None
+    again: bool | None = None
 
 
 class Carried(Settled):
@@ -66,7 +68,7 @@ class Sources(Struct):
     orders: Callable[[Decision], Verdict]
     book: Callable[[Cell], Found | None]
     # None where the players roll.
-    dice: Callable[[str, Pool], list[int]] | None
+    dice: Callable[[Roll[Any]], list[int]] | None
     dice_source: str
 
 
@@ -174,7 +176,7 @@ class Referee:
         if self.sources.dice is None:
             raise Waiting(roll, entries.roll_question(roll, shown))
         self.rolled = True
-        dice = shown + self.sources.dice(roll.key, roll.pool)[len(shown) :]
+        dice = shown + self.sources.dice(roll)[len(shown) :]
         if carried:
             return self._kept(carried, dice=dice)
         return _draft(dice=dice, source=self.sources.dice_source)
@@ -200,7 +202,7 @@ class Referee:
 
     def _kept(self, carried: Carried, **answer: Any) -> Entry:
         origin = {
-            name: getattr(carried, name) for name in ("decided_by", "source", "order", "note")
+            name: getattr(carried, name) for name in ("decided_by", "source", "order", "note", "by")
         }
         return _draft(**answer, **origin, carried=None if carried.new else True)
 
@@ -224,6 +226,8 @@ class Referee:
                 value=answer.value,
                 note=answer.note or None,
                 nonce=answer.nonce,
+                by=answer.by,
+                again=answer.again,
             )
         return None
 
@@ -235,12 +239,17 @@ class Referee:
             pointer, rule = pointer_to("answers", need.key), fault.rule or need.rule
             raise Illegal(f"{need.key}: {fault.detail}", pointer=pointer, rule=rule)
         self.sheet.set_aside.setdefault(seat, {})[need.key] = fault.detail
-        # The reason could give away a seat's secret answer.
-        why = "" if seat else f" {fault.detail}"
-        text = f"The answer sent ahead for {need.key} is illegal: set aside.{why}"
         self.journal.append(
-            Entry(len(self.journal) + 1, need.rule, text, event="set_aside", key=need.key)
+            set_aside_entry(len(self.journal) + 1, need, seat, answer.value, fault.detail)
         )
+
+
+def set_aside_entry(n: int, need: Need, seat: str, value: Any, why: str) -> Entry:
+    text = f"The answer sent ahead for {need.key} is illegal: set aside."
+    if seat:
+        # The value or the reason would give away a seat's secret answer.
+        return Entry(n, need.rule, text, event="set_aside", key=need.key)
+    return Entry(n, need.rule, f"{text} {why}", event="set_aside", key=need.key, rejected=value)
 
 
 def is_legal(decision: Decision, value: Any) -> bool:

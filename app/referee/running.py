@@ -5,13 +5,16 @@ from typing import Any, NamedTuple
 
 from ..charts.book import PRACTICE_NOTICE
 from .consent import ACCEPT, Acceptance
-from .dice import derive
+from .dice import agreed, derive
 from .journal import FAIR_PLAY, Entry
-from .procedure import Procedure, Sides
+from .procedure import Procedure
 from .referee import Referee, Waiting
 from .revisions import Correction
 from .sequence import DONE, Progress
-from .steps import Pool
+from .sides import Sides
+from .steps import Roll
+
+TEST_GAME = "This is a test game: its dice can be foreseen."
 
 
 class Terms(NamedTuple):
@@ -22,6 +25,7 @@ class Terms(NamedTuple):
     dice_source: str
     practice: bool
     correction: Correction | None
+    in_game: bool
 
 
 def acceptance_by(
@@ -34,16 +38,16 @@ def acceptance_by(
     return Acceptance(ACCEPT(side), side, seats.player(side), str(correction or "") or None)
 
 
-def dice_from(
+def agreed_dice(
     seed: str, nonce: str | None, terms: Terms, journal: list[Entry]
-) -> Callable[[str, Pool], list[int]]:
-    """The opponent's nonce comes with his acceptance, so it is looked up when a die is needed."""
+) -> Callable[[Roll[Any]], list[int]]:
+    """The dice where no guest throws them. The other seat's nonce comes with his acceptance."""
 
-    def dice(key: str, pool: Pool) -> list[int]:
+    def dice(roll: Roll[Any]) -> list[int]:
         theirs = None
         if terms.acceptance:
             theirs = next((e.nonce for e in journal if e.key == terms.acceptance.key), None)
-        return derive(seed, (nonce or "", theirs or ""), key, pool.count, pool.sides)
+        return derive(seed, agreed(nonce, theirs), roll.key, roll.pool.count, roll.pool.sides)
 
     return dice
 
@@ -69,7 +73,16 @@ def proceed[F, S: Progress](
 def _announce(terms: Terms, referee: Referee) -> None:
     if terms.practice:
         referee.note(FAIR_PLAY, PRACTICE_NOTICE)
-    if terms.dice_source == "seed":
+    if terms.dice_source == "seed" and terms.in_game:
+        referee.note(FAIR_PLAY, TEST_GAME)
+    elif terms.dice_source == "seed":
         referee.note(FAIR_PLAY, "The dice come from the caller's seed: repeatable, for tests only.")
     if terms.correction:
         referee.note(FAIR_PLAY, f"This revision corrects {terms.correction}")
+
+
+def void_entry(n: int, noun: str, reason: str, by_both: bool, was: str | None) -> Entry:
+    """`was` is the digest that the record had while the play was complete."""
+    remark = ", by both seats' agreement" if by_both else ""
+    remark += f"; as complete, its record's digest was {was}" if was else ""
+    return Entry(n, FAIR_PLAY, f'The {noun} is void{remark}. Reason: "{reason}"', event="void")

@@ -11,8 +11,9 @@ from ..procedures.registry import Orders
 from ..referee.consent import is_acceptance
 from ..referee.keys import Keys, run_of
 from ..referee.models import Answers
+from ..referee.revisions import LaterDice
 from ..text.data import Value
-from ..text.fields import Name, Nonce, Strict, Text, parsed
+from ..text.fields import AnyCase, Name, Nonce, Strict, Text, parsed
 from ..text.words import matching
 
 BandText = Annotated[
@@ -33,7 +34,9 @@ class AnswerRequest(Strict):
     by: Name | None = None
     """With a chart reading: who read it, for the book."""
     nonce: Nonce | None = None
-    """With an acceptance: your own randomness for the dice."""
+    """In a game: your own randomness for the dice. Send a new one every time."""
+    dice: Annotated[LaterDice, AnyCase] | None = None
+    """With the acceptance of a correction: whether the later dice stand, or are thrown again."""
     orders: Orders | None = None
     """With an acceptance: your standing orders for this combat."""
     then: Orders | None = None
@@ -58,7 +61,7 @@ def read_answer(
     with pointing_at(at):
         shape = keys.shape(key)
     misplaced = [] if shape.kind == "chart" else ["columns", "rows", "by"]
-    misplaced += [] if is_acceptance(key) else ["nonce", "orders", "answers"]
+    misplaced += [] if is_acceptance(key) else ["dice", "orders", "answers"]
     misplaced += [] if shape.kind == "decision" and run_of(key) != key else ["then"]
     for name in misplaced:
         if getattr(answer, name) is not None:

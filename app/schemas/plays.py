@@ -10,8 +10,9 @@ from ..referee.models import Answers, Dice, PlaySummary, Voiding
 from ..referee.revisions import Correction
 from ..text.data import Data, Reply
 from ..text.fields import Id, Nonce, Strict, Text
+from .history import Anchor
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 
 class VoidRequest(Strict):
@@ -56,6 +57,11 @@ class Record(Data, omit_defaults=True):
     outcome: Any
     correction: Correction | None
     previous: Any
-    """The record of the revision that this one corrects."""
+    """The digest of the revision that this one corrects. In format 1, its whole record."""
     digest: str
     procedure: str = FIRST.name
+    host: str | None = None
+    history: Anchor | None = None
+    """Through this, the digest covers all that happened earlier in the game."""
+    earlier: list[Any] = []
+    """The records of the revisions before it, oldest first. The digest leaves them out."""

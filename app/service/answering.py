@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from ..charts.chart import Reading
-from ..errors import Conflict, Forbidden, Malformed, NotFound, pointer_to, pointing_at
+from ..errors import Conflict, Forbidden, Illegal, Malformed, NotFound, pointer_to, pointing_at
 from ..procedures.registry import CHARTS, NO_ORDERS, SEATS
-from ..referee.consent import is_acceptance
+from ..referee.consent import is_acceptance, is_games_own, is_throw
 from ..referee.journal import Entry, Question, settled_in
 from ..referee.keys import run_of
 from ..referee.models import MOST_ANSWERS
@@ -20,7 +20,8 @@ from ..text.words import spelt
 from . import corrections, proposals, views
 from .callers import Caller, play_for
 from .proposals import StoredProposal
-from .running import book_in_use, check_not_frozen, run
+from .running import book_in_use, check_not_frozen, hand_of, run
+from .saving import save_moved
 
 
 def answer(session: Session, caller: Caller, ref: Ref, given: Given) -> bytes:
@@ -29,12 +30,17 @@ def answer(session: Session, caller: Caller, ref: Ref, given: Given) -> bytes:
     fresh = hold(session, caller, play, given)
     # A request with no answers runs it on too, since the book may have learnt the open cell.
     if (fresh or not given) and play.status == "waiting" and not play.proposed_correction:
-        if any(is_acceptance(key) and answer.value for key, answer in fresh.items()):
-            corrections.mend_book(session, caller, play)
-        run(session, play, fresh)
-        save_play(session, play)
+        for key in filter(is_acceptance, fresh):
+            if fresh[key].value:
+                corrections.agree(session, caller, play, bool(fresh[key].again))
+        hand = hand_of(session, caller, play, *(answer.nonce for answer in given.values()))
+        moved = run(session, play, fresh, hand)
         if play.corrects and not accepted:
-            corrections.conclude(session, play)
+            corrections.conclude(session, caller, play)
+        if moved:
+            save_moved(session, caller, play)
+        else:
+            save_play(session, play)
     return views.show(session, caller, ref)
 
 
@@ -96,12 +102,30 @@ def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str
                 raise Malformed("then goes only with the open question.", pointer="/then")
             procedure.check_orders(play.facts, side, answer.then, "/then")
             play.runs.setdefault(side, {})[run_of(key)] = answer.then
-        fresh[key] = Answer(answer.value, answer.note, answer.nonce)
-    if fresh:
-        held = play.sheet.held[caller.side] = held | fresh
+        fresh[key] = _taken(caller, play, key, answer)
+    if to_hold := {key: answer for key, answer in fresh.items() if not is_throw(key)}:
+        held = play.sheet.held[caller.side] = held | to_hold
         if len(held) > MOST_ANSWERS:
             raise Malformed(f"At most {MOST_ANSWERS} answers are held for one caller.")
     return fresh
+
+
+def _taken(caller: Caller, play: Play, key: str, answer: AnswerRequest) -> Answer:
+    if is_throw(key) and not (play.game and answer.value):
+        detail = "A throw is asked only in a game, and its one legal answer is true."
+        raise Illegal(detail, pointer=pointer_to("answers", key))
+    if answer.dice and not (play.correction and play.correction.dice is None):
+        raise Malformed("The later dice are not yours to choose here.", pointer="/dice")
+    # Any other nonce serves only the request that it came with.
+    nonce = answer.nonce if is_acceptance(key) and play.dice_source != "seed" else None
+    return Answer(answer.value, answer.note, nonce, caller.teammate, answer.dice == "again" or None)
+
+
+def _position(question: Question) -> str:
+    """A throw stands where the roll that it is for does."""
+    return (
+        question.other_rolls[0] if is_throw(question.key) and question.other_rolls else question.key
+    )
 
 
 def _check_fair(caller: Caller, play: Play, key: str, asked: Question | Entry | None) -> None:
@@ -111,7 +135,7 @@ def _check_fair(caller: Caller, play: Play, key: str, asked: Question | Entry | 
         raise Forbidden(
             f"The server rolls this game's dice, so nobody sends {key}.", pointer=pointer
         )
-    if (kind == "chart" or is_acceptance(key)) and not asked:
+    if (kind == "chart" or is_games_own(key)) and not asked:
         raise Forbidden(f"In a game {key} is answered only when it is asked.", pointer=pointer)
     if asked:
         his = kind == "chart" or asked.side in (None, caller.side)
@@ -126,7 +150,11 @@ def _check_still_open(play: Play, key: str, settled: Collection[str]) -> None:
     if play.status != "waiting":
         raise Conflict(f"The {procedure.noun} is {play.status}, so it takes no more answers.")
     check_not_frozen(play)
-    if question and procedure.has_passed(play.facts, key, question.key, settled):
+    if (
+        question
+        and key != question.key
+        and procedure.has_passed(play.facts, key, _position(question), settled)
+    ):
         raise Conflict(f"The step for {key} has passed; the {procedure.noun} is at {question.key}.")
 
 

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from ..charts.book import PRACTICE
 from ..errors import Forbidden, Malformed, Unauthorized, not_found
+from ..procedures.registry import SEATS
 from ..store import books
 from ..store.books import StoredBook
 from ..store.games import StoredGame, load_game
 from ..store.plays import Play, Ref, load_play, row_of
 from ..store.session import Row, Session
 from ..store.tables import TokenRow
+
+# The name of a seat's first token, which alone manages the others.
+PLAYER = "player"
 
 
 class Caller(NamedTuple):
@@ -22,6 +26,16 @@ class Caller(NamedTuple):
     name: str = ""
     # What he presented, if anything.
     credential: str = ""
+    link_saved: bool = True
+
+    @property
+    def teammate(self) -> str | None:
+        """His name, unless he is the seat's own player."""
+        return self.name if self.game and self.name != PLAYER else None
+
+    @property
+    def called(self) -> str:
+        return SEATS.player(self.side) + (f" ({self.teammate})" if self.teammate else "")
 
     def signature(self, name: str | None) -> str:
         """Who gave a chart reading, for the book."""
@@ -33,6 +47,11 @@ def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def mark_of(token_id: str) -> str:
+    """Enough of a token's hash to tell it from another in the journal."""
+    return token_id[:12]
+
+
 def identify(session: Session, api_key: str | None, credential: str | None) -> Caller:
     if credential is None:
         if api_key:
@@ -40,8 +59,10 @@ def identify(session: Session, api_key: str | None, credential: str | None) -> C
         return Caller()
     if api_key and hmac.compare_digest(hashed(credential), hashed(api_key)):
         return Caller(credential=credential)
-    if seat := session.one(TokenRow, "game_id side name", id=hashed(credential)):
-        return Caller(seat["game_id"], seat["side"], seat["name"], credential)
+    if seat := session.one(TokenRow, "game_id side name saved_at", id=hashed(credential)):
+        return Caller(
+            seat["game_id"], seat["side"], seat["name"], credential, bool(seat["saved_at"])
+        )
     raise Unauthorized("That is neither the API key nor a seat's current token.")
 
 

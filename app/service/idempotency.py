@@ -30,7 +30,10 @@ def once(session: Session, sent: Idempotency, make: Callable[[], str]) -> str:
 def once_with_secret(
     session: Session, sent: Idempotency, make: Callable[[str], str]
 ) -> tuple[str, str]:
-    """Also gives a secret that is the same on each attempt, yet is never stored."""
+    """Also gives a secret that is the same each time, yet is never stored.
+
+    Only for a caller whose credential is his alone, since a repeat gets the secret too.
+    """
     if not sent.key:
         secret = secrets.token_hex(32)
         return make(secret), secret

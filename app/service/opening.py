@@ -6,14 +6,15 @@ from ..referee.models import DiceSource, PlayRequest
 from ..referee.procedure import Opener, Procedure
 from ..referee.referee import Sheet
 from ..schemas.answers import read_answers
-from ..store.games import GameAsStored, StoredGame, save_game
+from ..store.games import GameAsStored, StoredGame
 from ..store.ids import new_id, now
-from ..store.plays import Play, Ref, save_play
+from ..store.plays import Play, Ref
 from ..store.session import Session
 from . import answering, views
 from .callers import Caller, admit, book_for
 from .idempotency import Idempotency, once
-from .running import run
+from .running import commit_dice, hand_of, run
+from .saving import save_moved
 
 FIXED_BY_A_GAME = ("charts", "dice", "seed")
 
@@ -37,8 +38,9 @@ def open_play(
         if game:
             _enter(session, play, game.rules, caller.side)
         given = read_answers(procedure.keys, request.answers, "/answers")
-        run(session, play, answering.hold(session, caller, play, given))
-        save_play(session, play, new=True)
+        fresh = answering.hold(session, caller, play, given)
+        run(session, play, fresh, hand_of(session, caller, play, request.nonce))
+        save_moved(session, caller, play, new=True)
         return play.id
 
     id = once(session, sent, make)
@@ -69,7 +71,7 @@ def draft(
         facts=facts,
         state=procedure.start(facts),
         sheet=Sheet(),
-        dice_source="entered" if (game.rules if game else request).dice == "ask" else source,
+        dice_source="entered" if request.dice == "ask" else source,
         seed=new_seed() if request.seed is None else seed_from(request.seed),
         orders=orders,
         label=request.label,
@@ -80,8 +82,7 @@ def draft(
 
 
 def _enter(session: Session, play: Play, game: StoredGame, opener: str) -> None:
-    """It takes the game's next number, and the seed that the game has committed to."""
+    """It takes the game's next number, whatever its procedure."""
     game.combats += 1
     play.game, play.number, play.opened_by = game.id, game.combats, opener
-    play.seed = game.draw_seed()
-    save_game(session, game)
+    commit_dice(session, game, play)

@@ -2,7 +2,7 @@
 
 from ..errors import Conflict, Forbidden, NotFound
 from ..procedures.registry import NO_ORDERS, Orders
-from ..referee.consent import is_acceptance
+from ..referee.consent import is_games_own
 from ..referee.referee import Referee, Sheet, Sources
 from ..referee.running import proceed
 from ..referee.steps import Decision
@@ -13,7 +13,8 @@ from ..text.data import Value
 from ..text.words import listed
 from . import views
 from .callers import Caller, game_for, play_for
-from .running import book_in_use, check_not_frozen, orders_in_force, run, run_game_on
+from .running import book_in_use, check_not_frozen, hand_of, orders_in_force, run, run_game_on
+from .saving import save_moved
 
 
 def game_orders(session: Session, caller: Caller, id: str) -> Orders:
@@ -24,7 +25,7 @@ def give_game_orders(session: Session, caller: Caller, id: str, orders: Orders) 
     game = game_for(session, caller, id)
     game.orders[caller.side] = orders
     save_game(session, game)
-    run_game_on(session, id)
+    run_game_on(session, caller)
     return orders
 
 
@@ -46,8 +47,10 @@ def give_play_orders(
     check_not_frozen(play)
     ref.procedure.check_orders(play.facts, side, orders, "")
     play.orders[side] = orders
-    run(session, play, {})
-    save_play(session, play)
+    if run(session, play, {}, hand_of(session, caller, play)):
+        save_moved(session, caller, play)
+    else:
+        save_play(session, play)
     return views.show(session, caller, ref)
 
 
@@ -66,7 +69,7 @@ def preset(session: Session, caller: Caller, ref: Ref) -> Value:
     # This table gives no answers, so it stops at the open question.
     table = Referee(play.journal, Sheet(), Sources(lambda _: "ask", lambda _: None, None, ""), {})
     _, waiting = proceed(ref.procedure, play.facts, play.state, play.terms, table)
-    if not (waiting and isinstance(need := waiting.need, Decision)) or is_acceptance(need.key):
+    if not (waiting and isinstance(need := waiting.need, Decision)) or is_games_own(need.key):
         return None
     orders = orders_in_force(session, play, caller.side).get(need.side, NO_ORDERS)
     deputy = ref.procedure.deputy(play.facts, need.side, orders, book_in_use(session, play))

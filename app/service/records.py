@@ -7,13 +7,13 @@ from msgspec import Raw, json
 from ..documents import fingerprint
 from ..errors import Conflict
 from ..procedures.registry import FIRST
-from ..schemas.plays import RECORD_FORMAT
-from ..store.plays import Ref, row_of
+from ..referee.throws import NEITHER
+from ..store.plays import Ref, load_play, row_of
 from ..store.session import Session
 from ..text.data import encode, members
 from .callers import Caller, play_for
 
-# Mails hold digests of these fields, so the list is frozen for this format.
+# Mails hold digests of these fields, so the list is frozen.
 FIELDS = (
     "id", "rules_version", "created_at", "label", "game", "number", "revision", "status", "void",
     "notice", "charts", "dice", "forces", "journal",
@@ -26,22 +26,37 @@ class Sealed(NamedTuple):
 
 
 def record(session: Session, caller: Caller, ref: Ref) -> Sealed:
+    """With the revisions before it, so that the file can be checked by itself."""
     play = play_for(session, caller, ref)
     if play.status == "waiting":
         raise Conflict("There is a record once it is complete or void; its seed is still secret.")
-    view = members(row_of(session, ref, "view")["view"])
-    corrects = play.corrects if play.accepted else None
-    document = {
-        "format": RECORD_FORMAT,
+    whole, earlier = sealed(session, ref), list[Raw]()
+    while play.previous_digest and play.corrects:
+        play = load_play(session, ref._replace(id=play.corrects))
+        earlier.insert(0, Raw(sealed(session, play.ref).json))
+    return (
+        whole._replace(json=encode(members(whole.json) | {"earlier": earlier}))
+        if earlier
+        else whole
+    )
+
+
+def sealed(session: Session, ref: Ref) -> Sealed:
+    """Just what the digest covers."""
+    play, view = load_play(session, ref), members(row_of(session, ref, "view")["view"])
+    document: dict[str, object] = {
+        "format": play.record_format,
         **({} if ref.procedure is FIRST else {"procedure": play.kind}),
         **{name: view[name] for name in FIELDS},
         "opened_by": play.opened_by,
         "outcome": {name: view[name] for name in ref.procedure.outcome.model_fields},
         "correction": play.correction,
-        "previous": Raw(record(session, caller, ref._replace(id=corrects)).json)
-        if corrects
-        else None,
+        "previous": play.previous_digest,
     }
+    if play.record_format == 1 and play.corrects and play.accepted:
+        document["previous"] = Raw(sealed(session, ref._replace(id=play.corrects)).json)
+    if play.history:
+        document |= {"host": play.host or NEITHER, "history": play.history}
     # The digest is of one spelling of the JSON, with its keys sorted.
     digest = fingerprint(json.decode(encode(document)))
     return Sealed(encode(document | {"digest": digest}), digest)

@@ -5,6 +5,8 @@ import re
 from ..procedures.registry import SEATS
 from ..referee.models import PlaySummary, PlayView
 from ..referee.procedure import Procedure, Section
+from ..referee.running import TEST_GAME
+from ..referee.throws import host_in_words
 from ..store.plays import Ref
 from ..store.session import Session
 from ..text.words import listed
@@ -22,7 +24,9 @@ def report(
     steps = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in view.journal[since:]]
     journal = (f"Journal after entry {since}" if since else "Journal", steps or ["Nothing new."])
     results = [] if view.status == "void" else procedure.results(view)
-    sections: list[Section] = [(title_of(procedure, view), [standing, *cautions(procedure, view)])]
+    sections: list[Section] = [
+        (title_of(procedure, view), [standing, *_hosting(view), *cautions(procedure, view)])
+    ]
     sections += [*results, journal] if procedure.results_first else [journal, *results]
     if question := view.question:
         who = procedure.sides.player(question.side)
@@ -30,9 +34,13 @@ def report(
     proof = [f"Dice commitment: {view.dice.commitment}"] if view.dice.commitment else []
     if view.status != "waiting":
         proof += [f"Dice seed: {view.dice.seed}"] if proof else []
-        proof.append(f"Record digest: {records.record(session, caller, ref).digest}")
+        proof.append(f"Record digest: {records.sealed(session, ref).digest}")
     sections.append(("Proof", proof))
     return "\n".join(_render(section, markdown) for section in sections if section[1])
+
+
+def _hosting(view: PlayView) -> list[str]:
+    return [host_in_words(view.host, SEATS)] if view.game else []
 
 
 def _render(section: Section, markdown: bool) -> str:
@@ -54,6 +62,10 @@ def title_of(procedure: Procedure, play: PlaySummary) -> str:
 def cautions(procedure: Procedure, view: PlayView) -> list[str]:
     """What a reader must know before he trusts the result."""
     lines = [view.notice] if view.notice else []
+    if view.game and view.dice.source == "seed":
+        lines.append(TEST_GAME)
+    if view.disputed:
+        lines.append(f"This {procedure.noun} is disputed. {view.disputed.text}")
     if view.void:
         lines.append(
             f"This {procedure.noun} is void and does not count. Reason: {view.void.reason}"

@@ -1,22 +1,30 @@
 """Runs a stored play on, with its game's orders, its chart book and its dice."""
 
+import secrets
+from collections.abc import Callable
+from typing import Any
+
 from ..charts.book import Book, Found
+from ..documents import fingerprint
 from ..errors import Conflict
-from ..procedures.registry import NO_ORDERS, Orders
-from ..referee.consent import is_acceptance
-from ..referee.journal import FAIR_PLAY, Entry
+from ..procedures.registry import NO_ORDERS, SEATS, Orders
+from ..referee.consent import is_games_own, is_throw
 from ..referee.keys import run_of
 from ..referee.models import Voiding
 from ..referee.procedure import Deputy
-from ..referee.referee import ANYONE, Answer, Referee, Sources, Verdict
-from ..referee.running import dice_from, proceed
+from ..referee.referee import ANYONE, Answer, Ordered, Referee, Sources, Verdict
+from ..referee.running import agreed_dice, proceed, void_entry
 from ..referee.sequence import DONE
-from ..referee.steps import Cell, Decision
+from ..referee.steps import Cell, Decision, Roll
+from ..referee.throws import GuestsDice, Hand
 from ..store.books import book_of
-from ..store.games import load_game
-from ..store.plays import Play, load_play, refs_where, save_play
+from ..store.games import StoredGame, load_game, save_game
+from ..store.plays import Play, load_play, refs_where
 from ..store.session import Session
+from ..store.tables import NonceRow
 from . import proposals
+from .callers import Caller, hashed, mark_of
+from .saving import save_moved
 
 
 def orders_in_force(session: Session, play: Play, known_to: str) -> dict[str, Orders]:
@@ -35,8 +43,45 @@ def book_in_use(session: Session, play: Play) -> Book:
     return proposals.with_own_readings(session, play, book_of(session, play.book))
 
 
-def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = ANYONE) -> None:
-    """As far as it can go. `fresh` is what this request put among the held answers."""
+def hand_of(session: Session, caller: Caller, play: Play, *nonces: str | None) -> Hand | None:
+    """What a guest's request brings to the dice. Any request's nonces count as seen from now on."""
+    if not play.guest:
+        return None
+    unseen = [nonce for nonce in nonces if nonce and _first_sight(session, play.game, nonce)]
+    if caller.side != play.guest:
+        return None
+    nonce = unseen[0] if unseen else secrets.token_hex(16)
+    return Hand(nonce, not unseen, mark_of(hashed(caller.credential)), caller.teammate)
+
+
+def _first_sight(session: Session, game: str | None, nonce: str) -> bool:
+    if session.one(NonceRow, "id", id=(id := fingerprint([game, nonce])[:32])):
+        return False
+    session.add(NonceRow, id=id)
+    return True
+
+
+def _dice(
+    play: Play, fresh: dict[str, Answer], hand: Hand | None
+) -> Callable[[Roll[Any]], list[int]] | None:
+    if play.dice_source == "entered":
+        return None
+    if not play.guest:
+        return agreed_dice(play.seed, play.nonce, play.terms, play.journal)
+    asked = play.question.key if play.question and is_throw(play.question.key) else None
+    # Once a throw has been asked for, nothing but its answer gives it.
+    hand = hand if asked is None or asked in fresh else None
+    return GuestsDice(play.seed, play.guest, SEATS, play.journal, hand, asked is not None)
+
+
+def run(
+    session: Session,
+    play: Play,
+    fresh: dict[str, Answer],
+    hand: Hand | None = None,
+    known_to: str = ANYONE,
+) -> bool:
+    """As far as it can go. `fresh` is what this request answers. Gives whether it moved."""
     procedure, terms = play.procedure, play.terms
     agreed = book_of(session, play.book)
     book = proposals.with_own_readings(session, play, agreed)
@@ -52,7 +97,11 @@ def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = 
             given = orders.get(side, NO_ORDERS)
             given = given | runs[scope] if runs and scope in runs else given
             deputies[side, scope] = procedure.deputy(play.facts, side, given, book)
-        return deputy.decide(decision) if (deputy := deputies[side, scope]) else None
+        verdict = deputy.decide(decision) if (deputy := deputies[side, scope]) else None
+        # The default orders are published, so naming one would tell the opponent the order.
+        if play.game and isinstance(verdict, Ordered):
+            return Ordered(verdict.value, "standing_order", None)
+        return verdict
 
     def look_up(cell: Cell) -> Found | None:
         place = (cell.chart, cell.column, cell.row or 0, cell.shift)
@@ -60,9 +109,7 @@ def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = 
             return found
         return Found(own.value, "earlier_reading") if (own := book.find(*place)) else None
 
-    dice = dice_from(play.seed, play.nonce, terms, play.journal)
-    rolls = None if play.dice_source == "entered" else dice
-    sources = Sources(by_orders, look_up, rolls, play.dice_source)
+    sources = Sources(by_orders, look_up, _dice(play, fresh, hand), play.dice_source)
     referee = Referee(play.journal, play.sheet, sources, fresh)
     entries = len(play.journal)
     play.state, waiting = proceed(procedure, play.facts, play.state, terms, referee)
@@ -70,7 +117,7 @@ def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = 
     if waiting and isinstance(need := waiting.need, Decision):
         deputy = (
             None
-            if is_acceptance(need.key)
+            if is_games_own(need.key)
             else procedure.deputy(play.facts, need.side, NO_ORDERS, book)
         )
         waiting.question.suggested = deputy.assume(need) if deputy else None
@@ -79,26 +126,29 @@ def run(session: Session, play: Play, fresh: dict[str, Answer], known_to: str = 
         play.void_request = None
         if play.rules_version.split("+")[-1] != procedure.rules_version:
             play.rules_version += f"+{procedure.rules_version}"
+        if hand and hand.drawn:
+            _first_sight(session, play.game, hand.nonce)
     if play.state.step == DONE:
         play.status = "complete"
     elif not waiting:
         declined = play.journal[-1]
         make_void(play, Voiding(declined.side, declined.note or "Declined."))
+    return len(play.journal) > entries
 
 
-def run_game_on(session: Session, game: str) -> None:
+def run_game_on(session: Session, caller: Caller) -> None:
     """Runs a game's waiting plays on, after its orders or its book have changed."""
-    for ref in refs_where(session, game_id=game, status="waiting"):
-        if not (play := load_play(session, ref)).proposed_correction:
-            run(session, play, {})
-            save_play(session, play)
+    for ref in refs_where(session, game_id=caller.game, status="waiting"):
+        play = load_play(session, ref)
+        if not play.proposed_correction and run(session, play, {}, hand_of(session, caller, play)):
+            save_moved(session, caller, play)
 
 
-def make_void(play: Play, voiding: Voiding, remark: str = "") -> None:
+def make_void(play: Play, voiding: Voiding, by_both: bool = False, was: str | None = None) -> None:
     play.status, play.void = "void", voiding
-    play.question = play.void_request = None
-    text = f'The {play.procedure.noun} is void{remark}. Reason: "{voiding.reason}"'
-    play.journal.append(Entry(len(play.journal) + 1, FAIR_PLAY, text, event="void"))
+    play.question = play.void_request = play.disputed = None
+    n, noun = len(play.journal) + 1, play.procedure.noun
+    play.journal.append(void_entry(n, noun, voiding.reason, by_both, was))
 
 
 def check_not_frozen(play: Play) -> None:
@@ -107,3 +157,10 @@ def check_not_frozen(play: Play) -> None:
             f"A correction of this {play.procedure.noun} is proposed as "
             f"{play.proposed_correction}. Accept, decline or void that first."
         )
+
+
+def commit_dice(session: Session, game: StoredGame, play: Play) -> None:
+    """The play takes the seed that its game has committed to, under the game's present terms."""
+    play.seed, play.dice_source, play.host = game.draw_seed(), game.dice_source, game.host
+    play.nonce = None if game.test else play.nonce
+    save_game(session, game)

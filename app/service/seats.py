@@ -1,19 +1,21 @@
 """A game's two seats, and the tokens that hold them."""
 
 import hmac
+import secrets
 
 from ..errors import Conflict, Forbidden
 from ..procedures.registry import SEATS
-from ..schemas.games import Seat, SeatRequest, Teammate, TeammateRequest, Teammates
-from ..store.games import load_game, save_game
+from ..referee.running import TEST_GAME
+from ..referee.throws import host_in_words
+from ..schemas.games import Seat, SeatRequest, TakenSeat, Teammate, TeammateRequest, Teammates
+from ..store.games import StoredGame, load_game, save_game
 from ..store.ids import now
 from ..store.session import Session
 from ..store.tables import TokenRow
-from .callers import Caller, admit, game_for, hashed
+from .callers import PLAYER, Caller, admit, game_for, hashed, mark_of
+from .history import add_event
 from .idempotency import Idempotency, once_with_secret
 
-# The name of a seat's first token, which alone manages the others.
-PLAYER = "player"
 MOST_TEAMMATES = 20
 
 
@@ -28,37 +30,74 @@ def issue(session: Session, token: str, game: str, side: str, name: str) -> None
     session.add(TokenRow, id=hashed(token), game_id=game, side=side, name=name, created_at=now())
 
 
-def _holds(session: Session, token: str, game: str, side: str, name: str) -> bool:
+def holds(session: Session, token: str, game: str, side: str, name: str) -> bool:
     return bool(session.one(TokenRow, "id", id=hashed(token), game_id=game, side=side, name=name))
 
 
-def claim_seat(session: Session, id: str, request: SeatRequest, sent: Idempotency) -> Seat:
+def terms_of(game: StoredGame) -> str:
+    """What a player must know before he takes a seat."""
+    return host_in_words(game.host, SEATS) + (f" {TEST_GAME}" if game.test else "")
+
+
+def invitation_terms(session: Session, id: str) -> str:
+    return terms_of(load_game(session, id))
+
+
+def claim_seat(session: Session, id: str, request: SeatRequest) -> TakenSeat:
+    """Only the token that he brought lets him repeat this: the creator has the invitation too."""
     game = load_game(session, id)
-    side = SEATS.other(game.creator)
+    side, token = SEATS.other(game.creator), request.token or secrets.token_hex(32)
     if not hmac.compare_digest(hashed(request.invitation.strip()), game.invitation):
         raise Forbidden("That is not this game's invitation. Ask your opponent to send it again.")
-
-    def make(secret: str) -> str:
-        token = request.token or secret
-        if not game.claimed:
-            game.claimed = True
-            save_game(session, game)
-            issue(session, token, id, side, PLAYER)
-        elif not _holds(session, token, id, side, PLAYER):
-            raise Conflict(
-                "This invitation has been used. If that was not you, somebody else holds your "
-                "seat: start a new game."
-            )
-        return id
-
-    _, secret = once_with_secret(session, sent, make)
-    return Seat(game=id, side=side, name=PLAYER, token=request.token or secret)
+    if not (game.claimed or session.one(TokenRow, "id", game_id=id, side=side)):
+        issue(session, token, id, side, PLAYER)
+        text = f"{SEATS.player(side)} takes his seat, with token {mark_of(hashed(token))}."
+        add_event(session, id, "seat.taken", text, side)
+    elif not holds(session, token, id, side, PLAYER):
+        raise Conflict(
+            "This invitation has been used. If that was not you, somebody else holds your "
+            "seat: start a new game."
+        )
+    game.claimed = True
+    save_game(session, game)
+    return TakenSeat(
+        game=id, side=side, name=PLAYER, token=token, host=game.host, notice=terms_of(game)
+    )
 
 
 def teammates(session: Session, caller: Caller, id: str) -> Teammates:
     admit(caller, id)
-    rows = session.all(TokenRow, "name created_at", game_id=id, side=caller.side)
-    return Teammates(items=[Teammate(**row) for row in rows])
+    rows = session.all(TokenRow, "id name created_at", game_id=id, side=caller.side)
+    return Teammates(items=[Teammate(**row, token_mark=mark_of(row["id"])) for row in rows])
+
+
+def link_saved(session: Session, caller: Caller) -> None:
+    session.change(TokenRow, hashed(caller.credential), saved_at=now())
+
+
+def reissue(session: Session, id: str, side: str, why: str) -> str:
+    """A new token for a lost seat. All its old ones stop working, and both seats are told."""
+    game, token = load_game(session, id), secrets.token_hex(32)
+    if not (old := session.all(TokenRow, "id", game_id=id, side=side)):
+        raise Conflict("Nobody has taken that seat. Send its player the invitation.")
+    for row in old:
+        session.remove(TokenRow, row["id"])
+    issue(session, token, id, side, PLAYER)
+    _renew_invitation(game, side, token)
+    text = (
+        f"The {SEATS[side]} seat has a new link, with token {mark_of(hashed(token))}: {why}. Its "
+        "old links no longer work."
+    )
+    game.alert(text, *SEATS)
+    save_game(session, game)
+    add_event(session, id, "seat.reissued", text)
+    return token
+
+
+def _renew_invitation(game: StoredGame, side: str, token: str) -> None:
+    """Whoever has the creator's old token can derive the old invitation."""
+    if side == game.creator and not game.claimed:
+        game.invitation = hashed(invitation_for(token))
 
 
 def _as_player(caller: Caller, id: str) -> None:
@@ -74,7 +113,7 @@ def add_teammate(
 
     def make(secret: str) -> str:
         token = request.token or secret
-        if not _holds(session, token, id, caller.side, request.name):
+        if not holds(session, token, id, caller.side, request.name):
             names = [mate.name for mate in teammates(session, caller, id).items]
             if request.name in names:
                 raise Conflict(
@@ -83,6 +122,9 @@ def add_teammate(
             if len(names) > MOST_TEAMMATES:
                 raise Conflict(f"A seat has at most {MOST_TEAMMATES} teammates. Revoke one first.")
             issue(session, token, id, caller.side, request.name)
+            mark = mark_of(hashed(token))
+            text = f"{caller.called} adds {request.name} to his team, with token {mark}."
+            add_event(session, id, "seat.shared", text, caller.side)
         return id
 
     _, secret = once_with_secret(session, sent, make)
@@ -95,18 +137,22 @@ def revoke_teammate(session: Session, caller: Caller, id: str, name: str) -> Tea
         raise Conflict("A seat cannot give up its own token. Replace it instead.")
     for row in session.all(TokenRow, "id", game_id=id, side=caller.side, name=name):
         session.remove(TokenRow, row["id"])
+        add_event(
+            session, id, "seat.revoked", f"{caller.called} takes {name} off his team.", caller.side
+        )
     return teammates(session, caller, id)
 
 
 def replace_token(session: Session, caller: Caller, id: str, token: str) -> Seat:
     game = game_for(session, caller, id)
     if token != caller.credential:
-        if not _holds(session, caller.credential, id, caller.side, caller.name):
+        if not holds(session, caller.credential, id, caller.side, caller.name):
             raise Conflict("This token has just been replaced.")
         issue(session, token, id, caller.side, caller.name)
         session.remove(TokenRow, hashed(caller.credential))
-        if caller.name == PLAYER and not game.claimed:
-            # Whoever has the old token can derive the old invitation.
-            game.invitation = hashed(invitation_for(token))
+        if caller.name == PLAYER:
+            _renew_invitation(game, caller.side, token)
             save_game(session, game)
+        text = f"{caller.called} replaces his link. The new token is {mark_of(hashed(token))}."
+        add_event(session, id, "seat.replaced", text, caller.side)
     return Seat(game=id, side=caller.side, name=caller.name, token=token)

@@ -4,6 +4,7 @@ from functools import partial
 
 from ..procedures.registry import SEATS
 from ..referee.consent import is_acceptance
+from ..referee.throws import host_in_words
 from ..schemas.games import Task, Waiting
 from ..store.games import GameAsStored
 from ..store.plays import Ref, load_play
@@ -15,7 +16,12 @@ from .callers import Caller, admit
 
 def waiting(session: Session, caller: Caller, id: str) -> Waiting:
     admit(caller, id)
-    game, tasks = GameAsStored(session, id), []
+    game = GameAsStored(session, id)
+    tasks = [Task(kind="alert", text=text) for text in game.rules.alerts.get(caller.side, ())]
+    for side, host in game.rules.host_wishes.items():
+        if side != caller.side:
+            text = f"{SEATS.player(side)} asks you to agree to this: {host_in_words(host, SEATS)}"
+            tasks.append(Task(kind="host", text=text))
     # A proposal names its play, but not the collection that it is in.
     collections = {}
     for row in session.all(PlayRow, "procedure summary", game_id=id):

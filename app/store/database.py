@@ -31,7 +31,7 @@ def uri_of(path: PurePath) -> str:
     return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
 
 
-def _connect(path: Path, timeout: float) -> sqlite3.Connection:
+def connect(path: Path, timeout: float) -> sqlite3.Connection:
     uri = uri_of(path.resolve())
     connection = sqlite3.connect(
         uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
@@ -64,7 +64,7 @@ class Database:
         self.path = path
         self._lock = writers_lock(path, PATIENCE)
         # Reads run on the event loop, and in WAL mode they do not wait for the writer.
-        self._reader = Session(_connect(path, 0.2))
+        self._reader = Session(connect(path, 0.2))
         self._writer: Session | None = None
         self._jobs: deque[Job] = deque()
         self._task: asyncio.Task[None] | None = None
@@ -88,7 +88,7 @@ class Database:
         """For a read that grows with the data: one snapshot, off the event loop."""
 
         def run() -> R:
-            with _reported(), closing(_connect(self.path, PATIENCE)) as connection:
+            with _reported(), closing(connect(self.path, PATIENCE)) as connection:
                 connection.execute("BEGIN")
                 return work(Session(connection), *a, **k)
 
@@ -145,7 +145,7 @@ class Database:
 
     def _begin(self) -> Session:
         self._lock.acquire(poll_interval=0.002)
-        self._writer = self._writer or Session(_connect(self.path, PATIENCE))
+        self._writer = self._writer or Session(connect(self.path, PATIENCE))
         # A plain BEGIN would fail on upgrading its lock, whatever the timeout.
         self._writer.connection.execute("BEGIN IMMEDIATE")
         return self._writer

@@ -1,15 +1,18 @@
-"""The database file: bringing it up to this release, and copying it."""
+"""The database file: bringing it up to this release, and working on it alone."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..errors import Unavailable
+from .database import connect
 from .lock import writers_lock
+from .session import Session
 lazy from .upgrade import upgrade
 
 # The newest revision in migrations/. Knowing it spares most starts the loading of Alembic.
-SCHEMA = "0002"
+SCHEMA = "0003"
 
 
 def prepare(path: Path) -> None:
@@ -21,7 +24,7 @@ def prepare(path: Path) -> None:
             # It will hold seeds and secret orders.
             path.touch(0o600)
         with writers_lock(path, 30), closing(sqlite3.connect(path, isolation_level=None)) as file:
-            behind = _revision(path, file) < SCHEMA
+            behind = revision_of(path, file) < SCHEMA
             file.execute("PRAGMA journal_mode = WAL")
             if behind:
                 upgrade(file)
@@ -29,7 +32,7 @@ def prepare(path: Path) -> None:
         raise Unavailable(f"{path} cannot be used: {error}.") from error
 
 
-def _revision(path: Path, file: sqlite3.Connection) -> str:
+def revision_of(path: Path, file: sqlite3.Connection) -> str:
     tables = {
         name for (name,) in file.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
     }
@@ -46,17 +49,13 @@ def _revision(path: Path, file: sqlite3.Connection) -> str:
     return str(revision)
 
 
-def back_up(path: Path, copy: Path) -> None:
-    """A consistent copy in one file, even while a server writes."""
-    if not path.is_file():
-        raise Unavailable(f"There is no database at {path}.")
+@contextmanager
+def alone(path: Path) -> Iterator[Session]:
+    """One transaction on a prepared database, for work that comes with no request."""
     try:
-        copy.touch(0o600, exist_ok=False)
-    except FileExistsError:
-        raise Unavailable(f"{copy} already exists. Name a new file.") from None
-    try:
-        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(copy)) as target:
-            source.backup(target)
-    except sqlite3.Error as error:
-        copy.unlink()
-        raise Unavailable(f"The backup failed: {error}.") from error
+        with writers_lock(path, 30), closing(connect(path, 30)) as connection:
+            connection.execute("BEGIN")
+            yield Session(connection)
+            connection.commit()
+    except (sqlite3.Error, OSError) as error:
+        raise Unavailable(f"{path} cannot be used: {error}.") from error

@@ -4,13 +4,16 @@ from functools import cached_property
 
 from ..errors import not_found
 from ..procedures.registry import GameRules, Orders
-from ..referee.dice import commitment_to, new_seed
-from ..referee.models import PlaySummary
+from ..referee.dice import commitment_to, new_seed, seed_from
+from ..referee.models import DiceSource, PlaySummary
 from ..referee.procedure import Played
+from ..referee.throws import NEITHER
 from ..text.data import decoder, encode
 from .plays import read_ledger
 from .session import Session
 from .tables import DesignationRow, GameRow, PlayRow
+
+MOST_ALERTS = 50
 
 
 class StoredGame(GameRules):
@@ -27,6 +30,13 @@ class StoredGame(GameRules):
     claimed: bool = False
     combats: int = 0
     orders: dict[str, Orders] = {}
+    host: str = NEITHER
+    # By seat: the host that it has asked for.
+    host_wishes: dict[str, str] = {}
+    # A test game, whose seeds follow from the one that it was made with.
+    test: bool = False
+    # By seat: what it has yet to read.
+    alerts: dict[str, list[str]] = {}
 
     @property
     def commitment(self) -> str | None:
@@ -34,8 +44,17 @@ class StoredGame(GameRules):
 
     def draw_seed(self) -> str:
         """The seed that was committed to. The next play's is published from now on."""
-        seed, self.next_seed = self.next_seed, new_seed()
+        seed = self.next_seed
+        self.next_seed = seed_from(seed) if self.test else new_seed()
         return seed
+
+    @property
+    def dice_source(self) -> DiceSource:
+        return "entered" if self.dice == "ask" else "seed" if self.test else "server"
+
+    def alert(self, text: str, *sides: str) -> None:
+        for side in sides:
+            self.alerts[side] = [*self.alerts.get(side, ()), text][-MOST_ALERTS:]
 
 
 _read = decoder(StoredGame)

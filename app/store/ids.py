@@ -9,5 +9,9 @@ def new_id() -> str:
     return f"{int(time.time()):09x}{secrets.token_hex(6)}"
 
 
+def time_of(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
 def now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    return time_of(time.time())

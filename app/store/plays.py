@@ -12,11 +12,13 @@ from ..errors import not_found
 from ..procedures.registry import FIRST, PROCEDURES, SEATS, Orders
 from ..referee.dice import commitment_to
 from ..referee.journal import Entry, Question, settled_in
-from ..referee.models import Dice, DiceSource, PlaySummary, SeatPart, Status, Voiding
+from ..referee.models import Dice, DiceSource, Dispute, PlaySummary, SeatPart, Status, Voiding
 from ..referee.procedure import Procedure
 from ..referee.referee import ANYONE, Sheet
 from ..referee.revisions import Correction
 from ..referee.running import Terms, acceptance_by
+from ..referee.throws import guest_of
+from ..schemas.history import Anchor
 from ..text.data import Reply, decoder, encode, members
 from .session import Row, Session
 from .tables import PlayRow
@@ -62,6 +64,12 @@ class Play[Facts = Any, State = Any](Struct, omit_defaults=True):
     corrects: str | None = None
     corrected_by: str | None = None
     proposed_correction: str | None = None
+    host: str | None = None
+    disputed: Dispute | None = None
+    # These three are fixed when it ends, for its record.
+    record_format: int = 1
+    history: Anchor | None = None
+    previous_digest: str | None = None
     # Stored once, in the view.
     journal: list[Entry] = []
 
@@ -76,7 +84,11 @@ class Play[Facts = Any, State = Any](Struct, omit_defaults=True):
     @property
     def terms(self) -> Terms:
         acceptance = acceptance_by(self.procedure, SEATS, self.opened_by, self.correction)
-        return Terms(acceptance, self.dice_source, self.practice, self.correction)
+        return Terms(acceptance, self.dice_source, self.practice, self.correction, bool(self.game))
+
+    @property
+    def guest(self) -> str | None:
+        return guest_of(self.host, self.dice_source, SEATS)
 
     @property
     def accepted(self) -> bool:

@@ -4,7 +4,7 @@ The ORM's own session costs more for one row than the rules do for a whole comba
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 from functools import cache
 from typing import Any
@@ -25,8 +25,10 @@ def _columns(table: Table) -> Columns:
 
 
 def _test(columns: Columns, name: str, null: bool) -> ColumnElement[bool]:
-    """A name ending in _below is an upper limit. None matches NULL."""
-    column = columns.c[name.removesuffix("_below")]
+    """A name that ends in _below or _above is a limit. None matches NULL."""
+    column = columns.c[name.removesuffix("_below").removesuffix("_above")]
+    if name.endswith("_above"):
+        return column > bindparam(name)
     if name.endswith("_below"):
         return column < bindparam(name)
     # "IS ?" would serve for both, but SQLite then passes over a partial index.
@@ -35,7 +37,9 @@ def _test(columns: Columns, name: str, null: bool) -> ColumnElement[bool]:
 
 @cache
 def _select(table: Table, wanted: str, where: Names, nulls: Names, newest_first: bool) -> Query:
-    columns, rowid = _columns(table), literal_column("rowid", Integer)
+    columns = _columns(table)
+    # A table that numbers its rows has an index in that order.
+    rowid = columns.c.get("n", literal_column("rowid", Integer))
     return Query(
         columns.select()
         .with_only_columns(*(columns.c[name] for name in wanted.split()))
@@ -81,11 +85,16 @@ class Session:
     def all(self, table: Table, wanted: str, **where: Any) -> list[Row]:
         return self._rows(table, wanted, where, False).fetchall()
 
-    def each(self, table: Table, wanted: str, **where: Any) -> Iterator[Row]:
+    def each(self, table: Table, wanted: str, **where: Any) -> Generator[Row]:
         """Newest first, one at a time."""
         # An open cursor would pin this connection to an old snapshot.
         with closing(self._rows(table, wanted, where, True)) as cursor:
             yield from cursor
+
+    def first(self, table: Table, wanted: str, most: int, **where: Any) -> list[Row]:
+        """Oldest first."""
+        with closing(self._rows(table, wanted, where, False)) as cursor:
+            return cursor.fetchmany(most)
 
     def add(self, table: Table, **values: Any) -> int:
         return _insert(table, tuple(values)).run(self.connection, values).lastrowid or 0

@@ -28,6 +28,8 @@ class TokenRow(SQLModel, table=True):
     side: str
     name: str
     created_at: str
+    # When its holder said that he had saved his private link.
+    saved_at: str | None = None
 
 
 class PlayRow(SQLModel, table=True):
@@ -79,3 +81,22 @@ class IdempotencyRow(SQLModel, table=True):
     body: str
     salt: str
     made: str
+
+
+class EventRow(SQLModel, table=True):
+    """One line of a game's history."""
+
+    __tablename__ = "events"
+    __table_args__ = (Index("ix_events_game_id_n", "game_id", "n", unique=True),)
+    seq: int | None = Field(default=None, primary_key=True)
+    game_id: str = Field(foreign_key="games.id")
+    n: int
+    document: bytes
+
+
+class NonceRow(SQLModel, table=True):
+    """A nonce that a game has seen, so that the host could know it."""
+
+    __tablename__ = "nonces"
+    # A digest of the game's id and the nonce.
+    id: str = Field(primary_key=True)

@@ -4,20 +4,25 @@ from fastapi import Response
 from pydantic import TypeAdapter
 
 from ..errors import Refusal
-from ..schemas.games import NewToken, TeammateRequest
-from ..service import confirming, export, games, seats, views, waiting
+from ..schemas.games import HostRequest, NewToken, TeammateRequest, Verdict
+from ..service import confirming, export, games, history, seats, views, waiting
 from ..text.fields import parsed
 from .page import SEAT_COOKIE, Page, Pages
 
 pages = Pages()
 TEAMMATE, TOKEN = TypeAdapter(TeammateRequest), TypeAdapter(NewToken)
+VERDICT, HOST = TypeAdapter(Verdict), TypeAdapter(HostRequest)
 PAGE_SIZE = 50
+
+
+def _before(page: Page) -> int | None:
+    cursor = page.query_params.get("before", "")
+    return int(cursor) if cursor.isdecimal() and len(cursor) < 16 else None
 
 
 @pages.anywhere("GET", "")
 async def overview(page: Page) -> Response:
-    read, cursor = page.database.read, page.query_params.get("before", "")
-    before = int(cursor) if cursor.isdecimal() and len(cursor) < 16 else None
+    read, before = page.database.read, _before(page)
     combats = read(views.everything, page.caller, before, PAGE_SIZE)
     game = read(games.show, page.caller, page.game_id) if page.game else None
     tasks = read(waiting.waiting, page.caller, page.game_id).items if page.game else []
@@ -26,11 +31,42 @@ async def overview(page: Page) -> Response:
 
 @pages.post("/games/{game}/proposals")
 async def judge(page: Page) -> Response:
-    confirmed = page.fields.get("verdict") == "confirm"
+    form = page.fields
+    given = {name: form[name] for name in ("value", "dice") if form.get(name)}
+    verdict = parsed(
+        VERDICT,
+        {"confirmed": True} if form.get("verdict") == "confirm" else {"confirmed": False, **given},
+    )
     await page.database.write(
-        confirming.judge, page.caller, page.game_id, page.number("id"), confirmed
+        confirming.judge, page.caller, page.game_id, page.number("id"), verdict
     )
     return page.go_to(page.base)
+
+
+@pages.post("/games/{game}/host")
+async def name_host(page: Page) -> Response:
+    host = parsed(HOST, {"host": page.fields.get("host")}).host
+    await page.database.write(games.name_host, page.caller, page.game_id, host)
+    return page.go_to(page.base)
+
+
+@pages.post("/games/{game}/alerts")
+async def dismiss_alerts(page: Page) -> Response:
+    await page.database.write(games.dismiss_alerts, page.caller, page.game_id)
+    return page.go_to(page.base)
+
+
+@pages.post("/games/{game}/link-saved")
+async def link_saved(page: Page) -> Response:
+    await page.database.write(seats.link_saved, page.caller)
+    back = page.fields.get("back", "")
+    return page.go_to(back if back.startswith(page.base) else page.base)
+
+
+@pages.get("/games/{game}/history")
+async def show_history(page: Page) -> Response:
+    events = page.database.read(history.events_before, page.caller, page.game_id, _before(page))
+    return page.render("history", events=events)
 
 
 @pages.get("/games/{game}/export")
@@ -47,7 +83,13 @@ async def team(page: Page) -> Response:
 
 def _team(page: Page, fault: Refusal | None = None, issued: object = None) -> Response:
     mates = page.database.read(seats.teammates, page.caller, page.game_id).items
-    return page.render("team", fault, mates=mates, issued=issued)
+    return page.render(
+        "team",
+        fault,
+        mates=mates,
+        game=page.database.read(games.show, page.caller, page.game_id),
+        issued=issued,
+    )
 
 
 @pages.post("/games/{game}/team")

@@ -7,6 +7,8 @@ from pydantic import TypeAdapter
 
 from ..api.call import OPEN
 from ..errors import Forbidden, Refusal, Unauthorized
+from ..procedures.registry import SEATS
+from ..referee.throws import NEITHER
 from ..schemas.games import GameRequest, SeatRequest
 from ..service import books, games, seats, waiting
 from ..service.callers import admit
@@ -47,22 +49,31 @@ async def enter_key(page: Page) -> Response:
     return page.go_to("/", (KEY_COOKIE, key))
 
 
+def _host(who: str, side: str) -> str | None:
+    return SEATS.other(side) if who == "opponent" else NEITHER if who == NEITHER else None
+
+
 @pages.post("/games")
 async def start_game(page: Page) -> Response:
     form = page.fields
-    request = {name: form[name] for name in ("name", "variant", "side", "dice") if form.get(name)}
+    request = {
+        name: form[name] for name in ("name", "variant", "side", "dice", "token") if form.get(name)
+    }
     options = {name: name in form for name in ("carrier_planes", "pilots")}
     try:
         more = {
             "options": options | {"backup_fighters": form.get("backup_fighters", "tenth")},
             "charts": form.get("charts") or None,
+            "host": _host(form.get("host", ""), form.get("side", "")),
         }
         game = await page.database.write(
             games.create, page.caller, parsed(GAME, request | more), page.idempotency
         )
     except Refusal as fault:
         return _home(page, fault)
-    return page.go_to(f"/games/{game.id}", (SEAT_COOKIE + game.id, game.token))
+    return page.go_to(
+        f"/games/{game.id}", (SEAT_COOKIE + game.id, game.token) if game.token else None
+    )
 
 
 # The secret of both links follows a #, so it reaches no log and no referrer. Opening one only
@@ -72,22 +83,28 @@ async def invitation(page: Page) -> Response:
     with suppress(Unauthorized):
         page.caller = page.visitor(page.game)
         return page.go_to(f"{page.base}#")
-    return page.render("join")
+    return _join(page)
+
+
+def _join(page: Page, fault: Refusal | None = None) -> Response:
+    return page.render(
+        "join", fault, terms=page.database.read(seats.invitation_terms, page.game_id)
+    )
 
 
 @pages.post("/games/{game}/join", openapi_extra=OPEN)
 async def take_seat(page: Page) -> Response:
     try:
-        request = parsed(SEAT, {"invitation": _secret(page)})
-        seat = await page.database.write(seats.claim_seat, page.game_id, request, page.idempotency)
+        request = parsed(SEAT, {"invitation": _secret(page), "token": page.fields.get("token")})
+        seat = await page.database.write(seats.claim_seat, page.game_id, request)
     except Refusal as fault:
-        return page.render("join", fault)
+        return _join(page, fault)
     return page.go_to(f"/games/{seat.game}#", (SEAT_COOKIE + seat.game, seat.token))
 
 
 @pages.get("/games/{game}/seat", openapi_extra=OPEN)
 async def private_link(page: Page) -> Response:
-    return page.render("seat")
+    return page.render("seat", held=None)
 
 
 @pages.post("/games/{game}/seat", openapi_extra=OPEN)
@@ -96,7 +113,11 @@ async def sign_in(page: Page) -> Response:
         seat = page.identify(_secret(page))
         admit(seat, page.game)
     except Refusal as fault:
-        return page.render("seat", fault)
+        return page.render("seat", fault, held=None)
+    with suppress(Unauthorized):
+        held = page.visitor(page.game)
+        if held.credential != seat.credential and "replace" not in page.fields:
+            return page.render("seat", held=held, new=seat)
     return page.go_to(f"/games/{seat.game}#", (f"{SEAT_COOKIE}{seat.game}", seat.credential))
 
 

@@ -17,6 +17,7 @@ from ..errors import Malformed, Refusal, Unauthorized
 from ..procedures.registry import PROCEDURES
 from ..procedures.wif.sides import ADJECTIVES, PLAYERS, SIDE_NAMES
 from ..referee.consent import is_acceptance
+from ..referee.throws import host_in_words
 from ..service.callers import Caller, admit
 from ..service.idempotency import Idempotency
 from ..service.reports import title_of
@@ -56,6 +57,7 @@ def templates() -> Environment:
         "ADJECTIVES": ADJECTIVES,
         "PROCEDURES": PROCEDURES,
         "counted": counted,
+        "host_in_words": lambda host: host_in_words(host, ADJECTIVES),
         "title_of": title_of,
         "is_acceptance": is_acceptance,
         "fresh_key": lambda: secrets.token_hex(24),

@@ -8,6 +8,8 @@ from msgspec import json
 from pydantic import TypeAdapter
 
 from ..errors import Malformed, Refusal
+from ..referee.consent import is_games_own
+from ..referee.journal import settled_in
 from ..referee.procedure import Procedure
 from ..schemas.answers import read_answers
 from ..schemas.plays import CorrectionRequest, VoidRequest
@@ -17,6 +19,7 @@ from ..store.plays import Ref
 from ..text.fields import parsed
 from .page import Page, Pages
 
+CORRECTABLE = ("reading", "book", "entered", "correction", "player", "standing_order", "auto")
 VOID = TypeAdapter(VoidRequest)
 
 
@@ -40,8 +43,11 @@ def _show(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:
         asked=procedure.keys.parse(mine.key).form if mine else None,
         preset=read(orders.preset, page.caller, ref) if mine else None,
         correctable=[
-            e for e in view.journal if e.source in ("reading", "book", "entered", "correction")
+            entry
+            for entry in view.journal
+            if entry.origin in CORRECTABLE and not is_games_own(entry.key or "")
         ],
+        chooses_dice=mine and read(corrections.acceptor_chooses_dice, page.caller, ref),
     )
 
 
@@ -52,7 +58,9 @@ async def show(page: Page, ref: Ref) -> Response:
 async def answer(page: Page, ref: Ref) -> str:
     form, keys = page.fields, ref.procedure.keys
     key = form.get("key", "")
-    beside = {name: form[name] for name in ("columns", "rows", "note", "nonce") if form.get(name)}
+    beside = {
+        name: form[name] for name in ("columns", "rows", "note", "nonce", "dice") if form.get(name)
+    }
     auto = {"orders": {"auto": True}} if "auto" in form else {}
     given = read_answers(
         keys, {key: {"value": keys.shape(key).filled_in(form), **beside, **auto}}, ""
@@ -71,11 +79,28 @@ async def void(page: Page, ref: Ref) -> str:
     return ref.id
 
 
+async def amend(page: Page, ref: Ref) -> Response:
+    """Asks a settled question again, with its own widget."""
+    read, key = page.database.read, page.query_params.get("key", "")
+    question = read(corrections.question_behind, page.caller, ref, key)
+    view = read(views.view_of, page.caller, ref)
+    return page.render(
+        "amend",
+        procedure=ref.procedure,
+        play=view,
+        here=f"{page.base}/{ref.procedure.collection}/{ref.id}",
+        entry=(entry := settled_in(view.journal)[key]),
+        preset=entry.answer,
+        q=question,
+        asked=ref.procedure.keys.parse(key).form,
+    )
+
+
 async def correct(page: Page, ref: Ref) -> str:
     form, printed = page.fields, ref.procedure.printed_values
     typed: dict[str, object] = {"reason": form.get("reason"), "nonce": form.get("nonce") or None}
     if key := form.get("wrong"):
-        typed["answers"] = {key: ref.procedure.keys.shape(key).typed(form.get("right", ""))}
+        typed["answers"] = {key: ref.procedure.keys.shape(key).filled_in(form)}
     elif (unit := form.get("counter")) and (name := form.get("factor")) in printed.model_fields:
         value, is_mark = (
             page.number("right"),
@@ -99,7 +124,7 @@ async def record(page: Page, ref: Ref) -> Response:
 async def check(page: Page, ref: Ref) -> Response:
     sealed = page.database.read(records.record, page.caller, ref)
     try:
-        holds, findings = True, verify(json.decode(sealed.json), sealed.digest)[:-1]
+        holds, findings = True, verify(json.decode(sealed.json), sealed.digest)[:-2]
     except Mismatch as mismatch:
         holds, findings = False, [str(mismatch)]
     return page.render(
@@ -126,6 +151,7 @@ def pages_of(procedure: Procedure) -> Pages:
                 return _show(page, Ref(procedure, id), fault)
 
     get("", show)
+    get("/amend", amend)
     get("/record", record)
     get("/verify", check)
     post("/answer", answer)

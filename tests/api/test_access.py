@@ -94,3 +94,11 @@ def test_tokens_are_in_neither_the_database_nor_the_log(server):
     for secret in (game.made["token"], game.made["invitation"], game.seat["token"], mate["token"]):
         assert secret.encode() not in stored
     assert server.database.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "header", ["X-Forwarded-For", "X-Forwarded-Host", "Forwarded", "Via", "X-Real-IP"]
+)
+def test_with_no_key_a_forwarded_request_is_refused(api, guarded, header):
+    refused(api.get("/v1/combats", headers={header: "proxy"}), 403, "WIF_KAMIKAZE_API_KEY")
+    ok(guarded.client(KEY).get("/v1/combats", headers={header: "proxy"}))

@@ -198,7 +198,7 @@ def test_a_grid_is_refused_or_survives_export(name, text, junk):
     sheets(FORCE | BANDS),
 )
 def test_keys_typed_answers_forces_and_json_fail_only_by_refusal(key, form, text, sheet):
-    good_key = form.replace("SIDE", "axis").replace(".N.", ".3.")
+    good_key = form.replace("SIDE", "axis").replace(".N", ".3")
     assert COMBAT.keys.parse(good_key).form == COMBAT.keys.forms[form]
     for attempt in (
         lambda: COMBAT.keys.parse(key),

@@ -190,6 +190,8 @@ def test_the_client_plays_a_game_and_raises_problems(server):
             axis.answer(opened.id, "accept.allies", True)
         assert refusal.value.problem.status == 403
         done = allies.answer(opened.id, "accept.allies", True)
+        assert done.question.key == "throw.1"
+        assert axis.waiting(game.id)[0].items == []
         assert done.dice.nonce and next(
             entry.nonce for entry in done.journal if entry.key == "accept.allies"
         )

@@ -59,7 +59,7 @@ def test_both_versions_stay_shown_dice_stand_and_new_ones_are_freshly_committed(
     )
     record = get(game.axis, new, "/record")
     assert verify(record)
-    assert record["previous"]["digest"] == digest
+    assert record["previous"] == record["earlier"][0]["digest"] == digest
     assert game.accepted(*RAID)["strikes"]["axis"]["result"] == "4A"
     assert new["unconfirmed_readings"] == []
 

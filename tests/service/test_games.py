@@ -43,7 +43,7 @@ def void(seat, combat, reason="wrong forces"):
 
 @pytest.mark.parametrize("variant", ["original", "replacement"])
 def test_a_1945_carrier_battle_takes_one_request_from_each_player(server, variant):
-    game = Game(server, variant, charts="practice")
+    game = Game(server, variant, host="axis", charts="practice")
     orders = {
         "line_up": "best", "lose": "fighter", "hit": "bomber", "clear_own": "strongest", "clear_enemy": "weakest",
         "break_off": {"losses": 3}, "declare": ["judy"], "anti_aircraft": "keep_factors",
@@ -79,7 +79,7 @@ def test_a_1945_carrier_battle_takes_one_request_from_each_player(server, varian
 
     assert done["status"] == "complete"
     assert commitment_to(done["dice"]["seed"]) == game.made["commitment"]
-    assert entry(done, "line_up.allies")["order"] == "line_up"
+    assert entry(done, "line_up.allies")["decided_by"] == "standing_order"
     record = ok(get(game.allies, done, "/record"))
     assert verify(record)
     assert post(game.allies, ok(get(game.allies, done, "/next-round")))["number"] == 2
@@ -97,23 +97,15 @@ def test_an_invitation_works_once_even_in_a_race(api):
     assert sorted(claim.status_code for claim in claims) == [201] + [409] * 7
 
 
-@pytest.mark.parametrize("by_token", [True, False])
-def test_a_retry_after_a_lost_answer_gets_the_same_game_and_seat(api, by_token):
+def test_a_retry_with_its_own_token_gets_the_same_game_and_seat(api):
     def twice(path, body, letter):
-        more = (
-            {"json": body | {"token": letter * 40}}
-            if by_token
-            else {"json": body, "headers": {"Idempotency-Key": letter}}
-        )
-        first, second = (ok(api.post(path, **more), 201) for _ in range(2))
+        first, second = (ok(api.post(path, json=body | {"token": letter * 40}), 201) for _ in "12")
         assert first == second
         return first
 
     made = twice("/v1/games", NEW_GAME, "a")
-    assert (
-        twice(f"/v1/games/{made['id']}/seats", {"invitation": made["invitation"]}, "b")["side"]
-        == "allies"
-    )
+    seat = twice(f"/v1/games/{made['id']}/seats", {"invitation": made["invitation"]}, "b")
+    assert seat["side"] == "allies"
 
 
 def test_tokens_are_replaced_issued_to_teammates_and_revoked(server, game):
@@ -338,7 +330,7 @@ def test_nobody_opens_five_and_reports_the_best(game):
     ]  # fmt: skip
     export = ok(game.allies.get(f"{game.path}/export"))
     assert GameExport.model_validate(export).game.combats == 4
-    assert "All 4 combats" in verify(export)[-1]
+    assert "its 4 combats" in " ".join(verify(export))
 
 
 def test_a_request_to_void_lapses_when_the_combat_moves_on(game):

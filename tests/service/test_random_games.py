@@ -44,6 +44,7 @@ def test_whatever_the_seats_do_every_page_shows_and_the_export_verifies(server, 
     rng = random.Random(seed)
     request = random_combat(rng, planes=4, ships=3)
     settings = {"options": request["options"], "dice": rng.choice(["server", "ask"])}
+    settings["host"] = rng.choice(["axis", "allies", "neither"])
     game = Game(server, request["variant"], **settings)
     seats = {"axis": game.axis, "allies": game.allies}
     pages = [browser(server, game, seat["token"]) for seat in (game.made, game.seat)]
@@ -52,6 +53,9 @@ def test_whatever_the_seats_do_every_page_shows_and_the_export_verifies(server, 
     for _ in range(300):
         path, anyone = f"/v1/combats/{combat['id']}", rng.choice(list(seats.values()))
         assert rng.choice(pages).get(f"/games/{game.id}/combats/{combat['id']}").status_code == 200
+        if combat["proposed_correction"]:
+            combat = ok(anyone.get(f"/v1/combats/{combat['proposed_correction']}"))
+            continue
         question, chance = combat["question"], rng.random()
         if corrections < 3 and (chance < 0.04 or not question):
             corrections += 1
@@ -67,6 +71,8 @@ def test_whatever_the_seats_do_every_page_shows_and_the_export_verifies(server, 
             for task in game.waiting(anyone):
                 if task["proposal"]:
                     verdict = {"confirmed": rng.random() < 0.7}
+                    if not verdict["confirmed"] and rng.random() < 0.5:
+                        verdict |= {"value": "none", "dice": rng.choice(["stand", "again"])}
                     tolerated(
                         anyone.put(f"{game.path}/proposals/{task['proposal']['id']}", json=verdict)
                     )

@@ -20,6 +20,7 @@ from wif_kamikaze.api.call import Call, router
 from wif_kamikaze.api.transactions import Transactions
 from wif_kamikaze.server import create_app, open_services
 from wif_kamikaze.store import database, files
+from wif_kamikaze.store.database import Database
 from wif_kamikaze.store.session import Session
 from wif_kamikaze.store.tables import GameRow, PlayRow
 
@@ -104,7 +105,7 @@ def test_writes_whose_requests_a_stop_cancels_are_still_committed(services):
         await services.database.close()
 
     asyncio.run(stop_during_writes())
-    assert open_services(services.database.path).database.read(games) == 3
+    assert Database(services.database.path).read(games) == 3
 
 
 def posted(services, afterwards=lambda call: None):

@@ -35,7 +35,7 @@ def test_a_released_database_opens_whole_and_plays_on(tmp_path, version):
             for path, then in paths.items():
                 assert part_of(read(clients[token].get(path)), then) == then, path
                 if path.endswith("/record"):
-                    assert verify(then)
+                    assert verify(then, then["digest"])
                 elif path.startswith("/v1/combats") and then["status"] == "waiting":
                     waiting.append((token, then))
         again = clients[""].post(
@@ -55,7 +55,10 @@ def test_a_released_database_opens_whole_and_plays_on(tmp_path, version):
                 "complete",
                 then["journal"],
             )
-            assert verify(ok(clients[token].get(f"/v1/combats/{now['id']}/record")))
+            record = ok(clients[token].get(f"/v1/combats/{now['id']}/record"))
+            assert verify(record, record["digest"])
+            if token:
+                assert verify(ok(clients[token].get(f"/v1/games/{now['game']}/export")))
 
 
 def test_the_migrations_make_the_tables_that_the_code_uses(tmp_path):

@@ -133,7 +133,7 @@ def test_a_slip_is_corrected_and_a_combat_voided_from_the_page(server):
     game = Game(server).auto()
     old = ok(put(game.axis, game.accepted(*RAID), "strike.axis.result", "A"))
     axis, allies = (browser(server, game, seat["token"]) for seat in (game.made, game.seat))
-    fix = {"wrong": "strike.axis.result", "right": "2a", "reason": "misread"}
+    fix = {"wrong": "strike.axis.result", "value": "2a", "reason": "misread"}
     new = axis.post(f"/games/{game.id}/combats/{old['id']}/correct", data=fix).url.path
     assert (
         "ships, 2A"
@@ -153,3 +153,17 @@ def test_a_teammate_gets_a_link_and_a_seat_replaces_its_own(server):
     assert ok(server.client(link).get(game.path))["side"] == "allies"
     assert client.post(path, data={"token": form_of(client.get(path))["token"]}).status_code == 200
     assert game.allies.get(game.path).status_code == 401
+
+
+def test_a_mis_clicked_decision_is_corrected_with_the_other_seats_consent(server):
+    game = Game(server, charts="practice")
+    ok(game.allies.put(f"{game.path}/orders", json={"auto": True}))
+    old = ok(put(game.axis, game.accepted(*RAID), "kamikazes", ["val"]))
+    axis, allies = (browser(server, game, seat["token"]) for seat in (game.made, game.seat))
+    here = f"/games/{game.id}/combats/{old['id']}"
+    form = form_of(axis.get(f"{here}/amend", params={"key": "kamikazes"}))
+    form.pop("unit2", None)
+    new = axis.post(f"{here}/correct", data=form | {"unit1": "kate"}).url.path
+    assert "are thrown again" in allies.get(new).text
+    consent = {"key": "accept.allies", "value": "yes", "dice": "again"}
+    assert "Japan declares kate as" in allies.post(f"{new}/answer", data=consent).text

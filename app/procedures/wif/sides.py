@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from ...referee.procedure import Sides
+from ...referee.sides import Sides
 from ...text.fields import AnyCase
 
 ADJECTIVES = Sides(axis="Axis", allies="Allied")

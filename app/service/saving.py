@@ -1,0 +1,72 @@
+"""Saving a play that has moved: sealing its record if it has ended, and telling its game."""
+
+from functools import partial
+
+from ..procedures.registry import SEATS
+from ..schemas.plays import RECORD_FORMAT
+from ..store.plays import Play, Ref, annotate, save_play
+from ..store.session import Session
+from . import records
+from .callers import Caller
+from .history import add_event, anchor
+
+
+def save_moved(session: Session, caller: Caller, play: Play, new: bool = False) -> None:
+    if new and play.game:
+        what = (
+            f"proposes a correction of {name_of(play).lower()}"
+            if play.corrects
+            else f"opens {name_of(play).lower()}"
+        )
+        label = f": {play.label}" if play.label else "."
+        add_event(
+            session,
+            play.game,
+            "combat.opened",
+            f"{caller.called} {what}{label}",
+            caller.side,
+            about=play.ref,
+        )
+    _seal(session, play)
+    save_play(session, play, new)
+    tell_standing(session, caller.side, play)
+
+
+def save_void(session: Session, side: str | None, play: Play) -> None:
+    _seal(session, play)
+    annotate(session, play)
+    tell_standing(session, side, play)
+
+
+def _seal(session: Session, play: Play) -> None:
+    if play.status != "waiting":
+        play.record_format = RECORD_FORMAT
+        play.history = anchor(session, play.game) if play.game else None
+        if play.corrects and play.accepted and not play.previous_digest:
+            play.previous_digest = records.sealed(
+                session, Ref(play.procedure, play.corrects)
+            ).digest
+
+
+def name_of(play: Play) -> str:
+    revision = f", revision {play.revision}" if play.revision > 1 else ""
+    return f"{play.procedure.noun.capitalize()} {play.number}{revision}"
+
+
+def tell_standing(session: Session, side: str | None, play: Play) -> None:
+    """Adds the event that says where it now stands."""
+    if not play.game:
+        return
+    tell = partial(add_event, session, play.game, side=side, about=play.ref)
+    if question := play.question:
+        who = SEATS.player(question.side)
+        text = f"{name_of(play)} waits for {who[0].lower()}{who[1:]}."
+        tell("combat.waiting", text, waits_for=question.side)
+        return
+    digest = records.sealed(session, play.ref).digest
+    if play.void is None:
+        tell("combat.complete", f"{name_of(play)} is complete.", record=digest)
+    elif not play.accepted and play.void.by != play.opened_by:
+        tell("combat.declined", f"{name_of(play)} is declined: {play.void.reason}", record=digest)
+    else:
+        tell("combat.void", f"{name_of(play)} is void: {play.void.reason}", record=digest)
