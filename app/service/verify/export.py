@@ -163,7 +163,7 @@ def _check_digest(
             )
             earlier = events[: record.history.events if record.history else 0]
             named = {digest, *(event.record for event in earlier)}
-            return named & {each.digest for each in records}
+            return named.intersection(each.digest for each in records)
     raise Mismatch("No record in the export has the given digest.")
 
 
