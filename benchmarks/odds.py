@@ -36,9 +36,9 @@ def timed(work, request, *more):
 def report(name, runs):
     seconds = [each for each, _ in runs]
     # Advice is only as exact as its roughest option.
-    answers = [max(a.get("options", [a]), key=lambda each: each["error_bound"]) for _, a in runs]
-    exact = sum(answer["method"] == "exact" for answer in answers)
-    bound = max(answer["error_bound"] for answer in answers)
+    answers = [max(getattr(a, "options", [a]), key=lambda each: each.error_bound) for _, a in runs]
+    exact = sum(answer.method == "exact" for answer in answers)
+    bound = max(answer.error_bound for answer in answers)
     print(
         f"{name:42} median {statistics.median(seconds):6.3f} s, worst {max(seconds):6.3f} s, "
         f"{exact} of {len(runs)} exact, error bound {bound:.3f}"
@@ -110,7 +110,7 @@ def side_by_side(variant, seed):
     sampling, _ = timed(sample, request, float("inf"), 40_000)
     # With no guns, a strike has 0 factors just when no bomber was cleared.
     unarmed = request | {"answers": {"strike.axis.anti_aircraft.points": 0}}
-    none_cleared = timed(odds, unarmed)[1]["strikes"]["axis"]["factors"]["0"]
+    none_cleared = timed(odds, unarmed)[1].strikes["axis"].factors["0"]
     assert abs(float(cleared.probability(())) - none_cleared) < 0.002, (
         "icepool models another fight"
     )
@@ -130,7 +130,7 @@ def main(first_seed=1):
         for size in ((2, 4), (3, 6)):
             runs = [timed(odds, carrier_battle(*size, variant, seed)) for seed in seeds[:3]]
             report(f"carriers, {size[0]} + {size[1]} a side, {variant}", runs)
-        weights = Weights().model_dump()
+        weights = Weights()
         for name, size in (("unopposed", (0, 8, 0, 30)), ("large", LARGE)):
             runs = [timed(advise, raid(size, variant, seed), weights) for seed in seeds[:2]]
             report(f"advice for 8, {name}, {variant}", runs)

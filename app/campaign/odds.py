@@ -1,11 +1,10 @@
 """What the odds may know: never the seed, and in a game never the other seat's secrets."""
 
-from typing import Any
-
 from msgspec.structs import asdict, replace
 
 from ..errors import Conflict, Forbidden, Malformed, pointer_to
 from ..procedures.wif.combat.keys import KAMIKAZES
+from ..procedures.wif.odds.models import Advice, Comparison
 from ..procedures.wif.odds.situation import Situation
 from ..procedures.wif.odds.worker import OddsWorker
 from ..procedures.wif.orders.models import NO_ORDERS
@@ -90,9 +89,18 @@ def before_declaration(session: Session, caller: Caller, id: str) -> Situation:
     return replace(_situation(session, caller, combat), gone=gone)
 
 
-async def advise(
-    worker: OddsWorker, situation: Situation, weights: Weights, job: str = "advice"
-) -> dict[str, Any]:
+async def advise(worker: OddsWorker, situation: Situation, weights: Weights) -> Advice:
+    return await worker.run("advice", situation, _by_unit(situation, weights))
+
+
+async def compare_variants(
+    worker: OddsWorker, situation: Situation, weights: Weights
+) -> Comparison:
+    return await worker.run("variants", situation, _by_unit(situation, weights))
+
+
+def _by_unit(situation: Situation, weights: Weights) -> Weights:
+    """The weights, with each unit named by its exact id."""
     battle = situation.battle
     known = {*battle.planes, *battle.ships, *(unit.id for unit in battle.allies.ground_units)}
     units: dict[str, float] = {}
@@ -105,4 +113,4 @@ async def advise(
                 f"No unit has the id {unit}.", pointer=pointer_to("weights", "units", name)
             )
         units |= dict.fromkeys([unit] if unit in known else alike, weight)
-    return await worker.run(job, situation, weights.model_dump() | {"units": units})
+    return weights.model_copy(update={"units": units})

@@ -35,7 +35,7 @@ async def compare_variants(
     """The advice under both variants, for one force."""
     request.variant = "replacement"
     situation = call.database.read(forecasts.of_request, call.caller, request)
-    compared = await forecasts.advise(call.services.odds, situation, request.weights, "variants")
+    compared = await forecasts.compare_variants(call.services.odds, situation, request.weights)
     return call.reply(compared)
 
 

@@ -1,11 +1,11 @@
 """The numbers behind the odds plots."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...procedures.wif.charts import severity
+from ...procedures.wif.odds.models import Odds, StrikeOdds
 
-Odds = dict[str, Any]
-MOST_SHIPS = 8
+MOST_BARS = 8
 # A chance below this would be an invisible bar.
 FAINT = 0.005
 
@@ -18,18 +18,32 @@ class Bars(NamedTuple):
 
 def strike_bars(compared: list[Odds], side: str) -> list[Bars]:
     """The chance of each chart result; of each number of factors where there is no chart."""
-    strikes = [odds["strikes"].get(side, {"results": {}, "factors": {}}) for odds in compared]
-    part = "results" if any(strike["results"] for strike in strikes) else "factors"
-    labels = {label for strike in strikes for label, p in strike[part].items() if p >= FAINT}
-    ordered = sorted(labels, key=int if part == "factors" else lambda cell: (severity(cell), cell))
-    return [Bars(label, [strike[part].get(label, 0) for strike in strikes]) for label in ordered]
+    strikes = [odds.strikes.get(side, StrikeOdds(factors={}, results={})) for odds in compared]
+    on_chart = any(strike.results for strike in strikes)
+    series = [strike.results if on_chart else strike.factors for strike in strikes]
+    labels = {label for chances in series for label, p in chances.items() if p >= FAINT}
+    ordered = sorted(labels, key=(lambda cell: (severity(cell), cell)) if on_chart else int)
+    return [Bars(label, [chances.get(label, 0) for chances in series]) for label in ordered]
 
 
-def fate_bars(compared: list[Odds], kind: str, fate: str) -> list[Bars]:
-    """The units most likely to meet this fate."""
-    bars = [
-        Bars(unit, [odds[kind].get(unit, {}).get(fate, 0) for odds in compared])
-        for unit in compared[-1][kind]
-    ]
+def ships_sunk(compared: list[Odds]) -> list[Bars]:
+    return _likeliest([{id: s.destroyed for id, s in odds.ships.items()} for odds in compared])
+
+
+def ships_damaged(compared: list[Odds]) -> list[Bars]:
+    return _likeliest([{id: s.damaged for id, s in odds.ships.items()} for odds in compared])
+
+
+def aircraft_destroyed(compared: list[Odds]) -> list[Bars]:
+    return _likeliest([{id: p.destroyed for id, p in odds.aircraft.items()} for odds in compared])
+
+
+def turned_face_down(compared: list[Odds]) -> list[Bars]:
+    return _likeliest([{id: u.face_down for id, u in o.ground_units.items()} for o in compared])
+
+
+def _likeliest(series: list[dict[str, float]]) -> list[Bars]:
+    """The units most likely to meet a fate. Each series gives their chances of it, by id."""
+    bars = [Bars(unit, [chances.get(unit, 0) for chances in series]) for unit in series[-1]]
     likely = sorted((b for b in bars if max(b.chances) >= FAINT), key=lambda b: -max(b.chances))
-    return likely[:MOST_SHIPS]
+    return likely[:MOST_BARS]

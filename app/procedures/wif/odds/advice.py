@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, islice, pairwise
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -16,18 +15,19 @@ from ..combat.factors import has_target
 from ..combat.line_up import roles_for
 from ..combat.variants.replacement import FIRST_YEAR
 from ..orders.models import NO_ORDERS, Orders
-from ..units import JAPAN, Aircraft, Battle
+from ..requests import Weights
+from ..units import JAPAN, Aircraft, Battle, Ship
 from .exact import Exact
+from .models import Advice, Comparison, Odds, Option, Rung
 from .situation import ADVICE_BUDGET, Situation
 from .solver import EXACT_SHARE, sample
 from .tables import TooBig
 from .tally import Tally, assumed_orders
 
 Choice = tuple[str, ...]
-Weights = dict[str, Any]
 MOST_CHOICES = 256
 MOST_RUNGS = 12
-# Choices beyond the ladder are worth only a short wait.
+# How long to go on trying other choices once the ladder is done.
 EXTRA_SECONDS = 1.5
 
 
@@ -111,70 +111,76 @@ class Trials:
         return replace(situation, battle=_designating(situation.battle, self.names, choice))
 
 
-def _option(situation: Situation, choice: Choice, tally: Tally, weights: Weights) -> dict[str, Any]:
-    battle, enemy = tally.battle, tally.battle.allies
-
-    def weight(unit: str, cost: int | None, otherwise: str) -> float:
-        return float(weights["units"].get(unit, weights[otherwise] if cost is None else cost))
-
-    damage = 0.0
-    for ship in enemy.ships:
+def _damage(tally: Tally, weights: Weights) -> float:
+    """What the enemy is expected to lose, in build points."""
+    battle, damage = tally.battle, 0.0
+    for ship in battle.allies.ships:
         fates = tally.ships[ship.id]
-        harm = fates["destroyed"] + weights["damaged"] * (fates["damaged"] - ship.damaged)
-        harm += weights["aborted"] * fates["aborted"]
-        damage += harm * weight(ship.id, ship.build_cost, "ship")
-    for unit in enemy.ground_units:
-        damage += (1 - tally.ground_units[unit.id]["unharmed"]) * weight(
-            unit.id, None, "ground_unit"
-        )
-    factors = sum(count * chance for count, chance in tally.factors["axis"].items())
+        # A ship that began damaged counts only for the rest of its worth.
+        newly_damaged = fates["damaged"] - 1 if ship.damaged else fates["damaged"]
+        harm = fates["destroyed"] + weights.damaged * newly_damaged
+        harm += weights.aborted * fates["aborted"]
+        damage += harm * _worth(ship, weights, weights.ship)
+    for unit in battle.allies.ground_units:
+        struck = 1 - tally.ground_units[unit.id]["unharmed"]
+        damage += struck * weights.units.get(unit.id, weights.ground_unit)
     if battle.mission == "ground_support":
-        damage += factors * weights["support_factor"]
+        damage += _mean_factors(tally) * weights.support_factor
+    return damage
+
+
+def _worth(unit: Aircraft | Ship, weights: Weights, uncosted: float) -> float:
+    return weights.units.get(unit.id, uncosted if unit.build_cost is None else unit.build_cost)
+
+
+def _mean_factors(tally: Tally) -> float:
+    return sum(count * chance for count, chance in tally.factors["axis"].items())
+
+
+def _option(situation: Situation, choice: Choice, tally: Tally, weights: Weights) -> Option:
+    battle, damage = tally.battle, _damage(tally, weights)
     own, theirs = tally.losses("axis"), tally.losses("allies")
-    cost = own["pilots"] * weights["pilot"] + sum(
-        tally.aircraft[plane.id]["destroyed"] * weight(plane.id, plane.build_cost, "aircraft")
+    cost = own.pilots * weights.pilot + sum(
+        tally.aircraft[plane.id]["destroyed"] * _worth(plane, weights, weights.aircraft)
         for plane in battle.axis.aircraft
     )
-    numbers = {
-        "net": damage - cost,
-        "damage": damage,
-        "cost": cost,
-        "factors": factors,
-        "ships_sunk": theirs["ships_sunk"],
-        "ships_damaged": theirs["ships_damaged"],
-        "aircraft_lost": own["aircraft"],
-        "pilots_lost": own["pilots"],
-    }
     columns: dict[str, float] = defaultdict(float)
     across = situation.book.chart("air_to_sea").across
     for count, chance in sorted(tally.factors["axis"].items()):
         columns[str(across.band_of(count) if count and battle.on_ships else count)] += chance
-    return {
-        "kamikazes": list(choice),
-        **{name: round(value, 4) for name, value in numbers.items()},
-        "columns": {column: round(chance, 6) for column, chance in columns.items()},
-        "method": tally.method["method"],
-        "error_bound": tally.method["error_bound"],
-    }
+    return Option(
+        kamikazes=list(choice),
+        net=round(damage - cost, 4),
+        damage=round(damage, 4),
+        cost=round(cost, 4),
+        factors=round(_mean_factors(tally), 4),
+        ships_sunk=round(theirs.ships_sunk, 4),
+        ships_damaged=round(theirs.ships_damaged, 4),
+        aircraft_lost=round(own.aircraft, 4),
+        pilots_lost=round(own.pilots, 4),
+        columns={column: round(chance, 6) for column, chance in columns.items()},
+        method=tally.method,
+        error_bound=tally.error_bound,
+    )
 
 
-def _rung(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
-    added = [plane for plane in after["kamikazes"] if plane not in before["kamikazes"]]
-    moved = sum(max(0, p - before["columns"].get(c, 0)) for c, p in after["columns"].items())
-    gain, cost = (round(after[name] - before[name], 4) for name in ("damage", "cost"))
+def _rung(before: Option, after: Option) -> Rung:
+    added = [plane for plane in after.kamikazes if plane not in before.kamikazes]
+    moved = sum(max(0, p - before.columns.get(c, 0)) for c, p in after.columns.items())
+    gain, cost = round(after.damage - before.damage, 4), round(after.cost - before.cost, 4)
     if moved < 1e-5 and abs(gain) < 1e-3:
         text = f"{listed(added)} adds nothing: the strike stays in the same column."
     else:
-        way = "a higher" if after["factors"] >= before["factors"] else "a lower"
+        way = "a higher" if after.factors >= before.factors else "a lower"
         text = (
             f"{listed(added)} moves at least {moved:.0%} of strikes to {way} column, for "
             f"{gain:+.2f} damage and {cost:+.2f} cost."
         )
-    return {"add": added, "next_column": round(moved, 6), "gain": gain, "cost": cost, "text": text}
+    return Rung(add=added, next_column=round(moved, 6), gain=gain, cost=cost, text=text)
 
 
 def _other_choices(battle: Battle, names: list[str], tried: list[Choice]) -> Iterator[Choice]:
-    """Every choice that differs from the others in more than which twin is picked."""
+    """Each choice not yet tried. Aircraft with the same values count as the same choice."""
 
     def kinds(choice: Choice) -> str:
         return str(sorted(str(replace(battle.planes[n], id="", name=None)) for n in choice))
@@ -187,7 +193,7 @@ def _other_choices(battle: Battle, names: list[str], tried: list[Choice]) -> Ite
                 yield choice
 
 
-def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET) -> dict[str, Any]:
+def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET) -> Advice:
     if not situation.battle.apply_hits:
         raise Illegal("Advice weighs the hits, so leave apply_hits true.", pointer="/apply_hits")
     deadline = time.monotonic() + budget
@@ -195,7 +201,7 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
     names = trials.names
     # The ladder: none, the best one, the best two and so on, up to all; the escorts share a rung.
     battle = situation.battle
-    bombers = sum(not _is_escort(battle, battle.planes[name]) for name in names) or len(names)
+    bombers = len([n for n in names if not _is_escort(battle, battle.planes[n])]) or len(names)
     sizes = {bombers * rung // MOST_RUNGS for rung in range(MOST_RUNGS + 1)} | {len(names)}
     ladder = [tuple(names[:size]) for size in sorted(sizes)]
     tallies: dict[Choice, Tally] = {}
@@ -211,7 +217,7 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
     rungs = [_rung(before, after) for before, after in pairwise(options.values())]
 
     deadline, complete = min(deadline, time.monotonic() + EXTRA_SECONDS), len(names) <= 10
-    all_exact = all(option["method"] == "exact" for option in options.values())
+    all_exact = all(option.method == "exact" for option in options.values())
     for choice in _other_choices(situation.battle, names, ladder):
         in_time = all_exact and time.monotonic() < deadline and len(options) < MOST_CHOICES
         if (tally := trials.exactly(choice, deadline) if in_time else None) is None:
@@ -219,39 +225,40 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
             break
         tallies[choice], options[choice] = tally, _option(situation, choice, tally, weights)
 
-    ranked = sorted(options, key=lambda choice: (-options[choice]["net"], len(choice)))
+    ranked = sorted(options, key=lambda choice: (-options[choice].net, len(choice)))
     best, compared = ranked[0], ranked[0] or tuple(names[:bombers])
     verb = "Declare" if situation.battle.variant == "original" else "Designate"
-    margin = options[best]["net"] - options[() if best else ranked[1]]["net"]
+    margin = options[best].net - options[() if best else ranked[1]].net
     rival = "no kamikazes" if best else "the best choice of kamikazes"
     summary = f"{verb} {listed(best)}: that is {margin:.1f} build points better than {rival}."
     if not all_exact:
         summary += " Some of these odds are sampled, so close choices may swap."
     assumed = assumed_orders(situation)
     del assumed["axis"]["declare"]
-    return {
-        "variant": situation.battle.variant,
-        "notice": situation.book.notice,
-        "summary": summary,
-        "complete": complete,
-        "options": [options[choice] for choice in ranked],
-        "ladder": rungs,
-        "weights": weights,
-        "assumed_orders": assumed,
-        "compared": list(compared),
-        "odds_without": _answer(situation, (), tallies[()]),
-        "odds_with": _answer(situation, compared, tallies[compared]),
-    }
+    return Advice(
+        variant=situation.battle.variant,
+        notice=situation.book.notice,
+        summary=summary,
+        complete=complete,
+        options=[options[choice] for choice in ranked],
+        ladder=rungs,
+        # Every weight is answered, and not only those that were sent.
+        weights=Weights(**vars(weights)),
+        assumed_orders=assumed,
+        compared=list(compared),
+        odds_without=_answer(situation, (), tallies[()]),
+        odds_with=_answer(situation, compared, tallies[compared]),
+    )
 
 
-def _answer(situation: Situation, choice: Choice, tally: Tally) -> dict[str, Any]:
+def _answer(situation: Situation, choice: Choice, tally: Tally) -> Odds:
     declared = (
         {"kamikazes": Settled(value=list(choice))} if tally.battle.variant == "original" else {}
     )
     return tally.answer(replace(situation, answers=declared))
 
 
-def compare_variants(situation: Situation, weights: Weights) -> dict[str, Any]:
+def compare_variants(situation: Situation, weights: Weights) -> Comparison:
     battle, advice, deadline = situation.battle, {}, time.monotonic() + ADVICE_BUDGET
     for variant, share in (("original", 0.4), ("replacement", 1)):
         under = replace(battle, variant=variant)
@@ -260,9 +267,9 @@ def compare_variants(situation: Situation, weights: Weights) -> dict[str, Any]:
         budget = share * (deadline - time.monotonic())
         advice[variant] = advise(replace(situation, battle=under), weights, budget)
     bests = [
-        f"Under the {variant} rule the best choice is {listed(best['kamikazes'])}: "
-        f"{best['damage']:.2f} damage at a cost of {best['cost']:.2f}."
+        f"Under the {variant} rule the best choice is {listed(best.kamikazes)}: "
+        f"{best.damage:.2f} damage at a cost of {best.cost:.2f}."
         for variant, each in advice.items()
-        for best in each["options"][:1]
+        for best in each.options[:1]
     ]
-    return {"notice": situation.book.notice, "summary": " ".join(bests), **advice}
+    return Comparison(notice=situation.book.notice, summary=" ".join(bests), **advice)

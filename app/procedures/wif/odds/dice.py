@@ -9,7 +9,11 @@ from ....referee.steps import Pool
 
 @lru_cache(maxsize=256)
 def totals(pool: Pool, shown: tuple[int, ...] = ()) -> dict[int, float]:
-    """Deals the dice not yet shown to one face at a time, starting from the end that is kept."""
+    """The chance of each total, given the dice already shown.
+
+    It takes the faces in turn, those that the pool keeps first, and tries each number of unseen
+    dice on that face. `ways` counts the rolls by the unseen dice used so far and the total kept.
+    """
     unseen, placed = pool.count - len(shown), 0
     ways = Counter({(0, 0): 1})
     for face in range(pool.sides, 0, -1) if pool.highest else range(1, pool.sides + 1):

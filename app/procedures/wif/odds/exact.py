@@ -30,7 +30,7 @@ class Exact:
             Attacks(battle, side, fleets[1 - turn], self.table)
             for turn, side in enumerate(battle.sides)
         ]
-        # The events that bear on aircraft: each named carrier being damaged, and being sunk.
+        # An event is a carrier being damaged, or being sunk. Event 0 is the one that is certain.
         self.decks = [
             sorted({plane.carrier for plane in battle.force(side).aircraft if plane.carrier})
             for side in battle.sides
@@ -54,14 +54,16 @@ class Exact:
         (first, second), cases = self._under_fire()
         if len(first.matrix) * len(second.matrix) > MOST_VALUES:
             raise TooBig
+        # [first side's case, second side's case]: a case is a wave with its surprise points.
         joint = np.zeros((len(first.matrix), len(second.matrix)))
         np.add.at(joint, cases, self.flow.chances)
         tally = Tally(self.battle)
+        # [first side's load, second side's load]
         loads = first.matrix.T @ joint @ second.matrix
         events = self._attack(first, second, loads, tally)
         self.table.refuse_if_cells_are_missing()
 
-        # Each way for an aircraft to end, as a chance alone and a chance with each event.
+        # [event, ending of the fight]: the chance of the event after that ending.
         endings = np.array([(first.matrix @ each @ second.matrix.T)[cases] for each in events[1:]])
         if self._air_losses is None or not np.array_equal(self._air_losses[0], endings):
             self._air_losses = endings, self.flow.losses(endings)
@@ -88,7 +90,7 @@ class Exact:
         return [Outcomes(self.guns[0], first), Outcomes(self.guns[1], second)], (which, case)
 
     def _attack(self, first: Outcomes, second: Outcomes, loads: Floats, tally: Tally) -> Floats:
-        """Tallies both attacks. Gives 1, then each event's chance, for each pair of loads."""
+        """Tallies both attacks. Gives the chances by [event, first load, second load]."""
         events = np.zeros((1 + 2 * len(self.event), *loads.shape))
         events[0] = 1
         made: dict[tuple[int, int | None, int], Attack] = {}

@@ -32,6 +32,7 @@ class Flow:
         rank = self._rank = np.argsort(order)
         fan_out = np.array(fight.fan_out)
         self._counts, self._firsts = fan_out[order], (np.cumsum(fan_out) - fan_out)[order]
+        # [edge, 4]: where it leads, its chance, and the move of each side.
         flat = np.frombuffer(fight.edges).reshape(-1, 4)
         self._chances = flat[:, 1]
         self._moves = flat[:, 2:].astype(np.int32)
@@ -95,6 +96,7 @@ class Flow:
         for keys, mass in self._batches:
             np.add.at(at_node, keys >> CLEARED_BITS, mass)
         through = np.repeat(at_node[self._rank], self.fight.fan_out) * self._chances
+        # [move, event]: the chance of both. Event 0 is the one that is certain.
         made = np.zeros((len(self.fight.move_exits), 1 + len(endings)))
         for event, moves, chances in chain([(-1, self._moves, through)], self._backward(endings)):
             for side in (0, 1):
@@ -116,6 +118,7 @@ class Flow:
         if len(events) * self._size > MOST_VALUES:
             raise TooBig
         known = np.concatenate([*(keys for keys, _ in self._batches), self._end_keys])
+        # [event, state]: the chance of the event, given that the fight reaches the state.
         ahead = np.zeros((len(events), len(known)))
         stop = self._size
         ahead[:, stop:] = endings[events]

@@ -103,6 +103,7 @@ class Outcomes:
 
     def __init__(self, guns: Guns, cases: list[Fired]) -> None:
         self.guns = guns
+        # [outcome]: its case, its chance within that case, and its load.
         self.case = np.repeat(np.arange(len(cases)), [len(fired.chances) for fired in cases])
         self.chance = np.array([*fired.chances for fired in cases], float)
         every = np.array([*fired.loads for fired in cases], np.int64)
@@ -111,7 +112,7 @@ class Outcomes:
         self.loads = [known[load] for load in used.tolist()]
         if len(cases) * len(used) > MOST_VALUES:
             raise TooBig
-        # The chance of each load in each case.
+        # [case, load]: the chance of the load in that case.
         self.matrix = np.zeros((len(cases), len(used)))
         np.add.at(self.matrix, (self.case, self.load), self.chance)
         sizes = [len(fired.sorties) // max(1, len(fired.chances)) for fired in cases]

@@ -18,14 +18,15 @@ from .tables import Branching, TooBig, UnknownCell
 
 MOST_HULLS = 3_000_000
 ABORTED = 3
+# The chance of each fleet, with the surprise points that are left.
 Fleets = dict[tuple[Fleet, int], float]
 
 
 class Attack(NamedTuple):
     result: str | None
-    # For each enemy ship: the chance that it ends undamaged, damaged, sunk; and aborted.
+    # [enemy ship, fate]: the chance of UNDAMAGED, DAMAGED and SUNK, and then of ABORTED.
     ships: Floats
-    # For each enemy ground unit: the chance that it is hit.
+    # [enemy ground unit]: the chance that it is hit.
     ground: Floats
     # The chance of each number of surprise points being left.
     left: dict[int, float]
@@ -60,7 +61,7 @@ class Attacks:
         return done
 
     def _after(self, hits: str, left: int) -> Fleets:
-        """The fleet after these hits. Cells that begin alike share the work."""
+        """The fleet after these hits. "XXD" goes on from the fleets that "XX" left."""
         fleets = {(self.fleet, left): 1.0}
         for number, hit in enumerate(hits, 1):
             if (hits[:number], left) not in self._fleets:
@@ -94,7 +95,7 @@ class Attacks:
 
     def _ground(self, guns: Guns, load: Load) -> Floats:
         given = (KEYS.parse(key).numbers[0] for key in self.table.answers if ".ground." in key)
-        # Past the last die that is given, it does not matter which die comes next.
+        # The dice are numbered. After the last that was given, all numbers count as one.
         unknown = max(given, default=0) + 1
         numbers, struck = {1: 1.0}, np.zeros(len(self._targets))
         for place, target in enumerate(self._targets):
@@ -102,7 +103,8 @@ class Attacks:
             for number, chance in numbers.items():
                 step = (ground_strike.strike, self.battle, guns.example[load], target, number)
                 for (hit, then), p in self.table.outcomes(*step).items():
-                    struck[place] += chance * p * hit
+                    if hit:
+                        struck[place] += chance * p
                     after[min(then, unknown)] += chance * p
             numbers = after
         return struck

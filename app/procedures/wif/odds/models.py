@@ -1,11 +1,13 @@
 """Odds and advice."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from ....text.data import Reply
+from ....text.data import Reply, Value
 from ..requests import Weights
 
 Method = Literal["exact", "sampled"]
+# By side, and then by the name of the order.
+AssumedOrders = dict[str, dict[str, Value]]
 
 
 class AircraftOdds(Reply):
@@ -57,7 +59,12 @@ class Odds(Reply):
     ground_units: dict[str, GroundOdds]
     strikes: dict[str, StrikeOdds]
     expected_losses: dict[str, ExpectedLosses]
-    assumed_orders: dict[str, dict[str, Any]]
+    assumed_orders: AssumedOrders
+
+    def written(self) -> dict[str, object]:
+        """Exact odds leave out the two fields that describe a sample."""
+        unused = ("confidence", "samples") if self.method == "exact" else ()
+        return {name: value for name, value in vars(self).items() if name not in unused}
 
 
 class Option(Reply):
@@ -97,7 +104,7 @@ class Advice(Reply):
     """Best first."""
     ladder: list[Rung]
     weights: Weights
-    assumed_orders: dict[str, dict[str, Any]]
+    assumed_orders: AssumedOrders
     compared: list[str]
     """The kamikazes of `odds_with`: the best choice, or all the bombers if that is none."""
     odds_without: Odds

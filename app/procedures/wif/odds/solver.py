@@ -3,24 +3,22 @@
 import time
 from collections import Counter
 from contextlib import suppress
-from math import log, sqrt
-from typing import Any
 
 from ....referee.sequence import DONE
 from ..combat.replies import SHIP_FATES
 from ..combat.sequence import advance, start
 from ..combat.state import INACTIVE, Hull, Sortie, Strike
 from .exact import Exact
+from .models import Odds
 from .situation import ODDS_BUDGET, Situation
 from .tables import Sampling, TooBig, UnknownCell
 from .tally import Tally
 
-CONFIDENCE = 0.99
-# The part of a budget that the exact method may use before it gives way.
+# The part of a budget that the exact method may use. The rest is kept for sampling.
 EXACT_SHARE = 0.7
 
 
-def odds(situation: Situation, budget: float = ODDS_BUDGET) -> dict[str, Any]:
+def odds(situation: Situation, budget: float = ODDS_BUDGET) -> Odds:
     began = time.monotonic()
     with suppress(TooBig):
         return Exact(situation, began + EXACT_SHARE * budget).tally().answer(situation)
@@ -60,17 +58,11 @@ def sample(situation: Situation, deadline: float, most: int = 1_000_000) -> Tall
         for (place, hull), count in counts.items():
             fates = tally.ships[battle.force(side).ships[place].id]
             fates[SHIP_FATES[hull.damage]] += count / plays
-            fates["aborted"] += hull.aborted * count / plays
+            if hull.aborted:
+                fates["aborted"] += count / plays
     for (turn, strike), count in strikes.items():
         tally.add_strike(battle.sides[turn], strike.factors, strike.result, count / plays)
     for place, count in struck.items():
         tally.add_struck(battle.force(battle.sides[INACTIVE]).ground_units[place], count / plays)
-    # Hoeffding's inequality, which holds for each chance whatever its size.
-    bound = min(1.0, sqrt(log(2 / (1 - CONFIDENCE)) / (2 * plays)))
-    tally.method = {
-        "method": "sampled",
-        "error_bound": round(bound + 5e-7, 6),
-        "confidence": CONFIDENCE,
-        "samples": plays,
-    }
+    tally.samples = plays
     return tally

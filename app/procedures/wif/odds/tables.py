@@ -99,6 +99,7 @@ class Branching(Assuming):
     def __init__(self, situation: Situation, deadline: float) -> None:
         super().__init__(situation)
         self.deadline = deadline
+        # A script is the effects that a run gives to its rolls, in order. These are yet to run.
         self._todo: list[tuple[tuple[Any, ...], float]] = []
         self._script: tuple[Any, ...] = ()
         self._chance = 1.0
@@ -139,7 +140,7 @@ class Branching(Assuming):
 class Sampling(Assuming):
     def __init__(self, situation: Situation) -> None:
         super().__init__(situation)
-        # These dice decide nothing, and a fixed seed keeps answers comparable.
+        # These dice only estimate. With a fixed seed, two choices meet the same luck.
         self._random = random.Random(0).random  # noqa: S311
 
     def roll[T: Hashable](self, roll: Roll[T]) -> T:

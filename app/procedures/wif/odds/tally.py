@@ -1,7 +1,8 @@
 """Chances added up, whichever method found them, and the answer made from them."""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Mapping
+from math import log, sqrt
 
 from ..combat.line_up import able
 from ..combat.outcome import final_fate
@@ -12,19 +13,31 @@ from ..orders.deputy import ASK, DEFAULTS
 from ..orders.models import NO_ORDERS
 from ..sides import SIDES
 from ..units import Battle, GroundUnit
+from .models import (
+    AircraftOdds,
+    AssumedOrders,
+    ExpectedLosses,
+    GroundOdds,
+    Method,
+    Odds,
+    ShipOdds,
+    StrikeOdds,
+)
 from .situation import Situation
 
 PLACES = 12
+CONFIDENCE = 0.99
 
 
-def _tidy(chances: dict[Any, float]) -> dict[str, float]:
+def _tidy[K](chances: Mapping[K, float]) -> dict[str, float]:
     return {str(key): min(1.0, max(0.0, round(p, PLACES))) for key, p in chances.items()}
 
 
 class Tally:
     def __init__(self, battle: Battle) -> None:
         self.battle = battle
-        self.method: dict[str, Any] = {"method": "exact", "error_bound": 0.0}
+        # How many plays the chances come from, or None if they are exact.
+        self.samples: int | None = None
         self.aircraft = {plane: dict.fromkeys(AIRCRAFT_FATES, 0.0) for plane in battle.planes}
         self.pilots = dict.fromkeys(battle.planes, 0.0)
         self.ships = {ship: dict.fromkeys((*SHIP_FATES, "aborted"), 0.0) for ship in battle.ships}
@@ -35,9 +48,21 @@ class Tally:
         self.factors: dict[str, dict[int, float]] = {side: defaultdict(float) for side in SIDES}
         self.results: dict[str, dict[str, float]] = {side: defaultdict(float) for side in SIDES}
 
+    @property
+    def method(self) -> Method:
+        return "sampled" if self.samples else "exact"
+
+    @property
+    def error_bound(self) -> float:
+        """Hoeffding's inequality, which holds for a chance of any size. It is rounded up."""
+        if not self.samples:
+            return 0.0
+        return min(1.0, round(sqrt(log(2 / (1 - CONFIDENCE)) / (2 * self.samples)) + 5e-7, 6))
+
     def add_sortie(self, sortie: Sortie, chance: float) -> None:
         self.aircraft[sortie.id][final_fate(sortie)] += chance
-        self.pilots[sortie.id] += chance * sortie.pilot_lost
+        if sortie.pilot_lost:
+            self.pilots[sortie.id] += chance
 
     def add_strike(self, side: str, factors: int | None, result: str | None, chance: float) -> None:
         """No strike counts as 0 factors."""
@@ -49,7 +74,7 @@ class Tally:
         self.ground_units[unit.id]["unharmed"] -= chance
         self.ground_units[unit.id][VARIANTS[self.battle.variant].ground_struck(unit)] += chance
 
-    def losses(self, side: str) -> dict[str, Any]:
+    def losses(self, side: str) -> ExpectedLosses:
         force = self.battle.force(side)
         lost = {plane.id: self.aircraft[plane.id]["destroyed"] for plane in force.aircraft}
         sunk = {ship.id: self.ships[ship.id]["destroyed"] for ship in force.ships}
@@ -62,34 +87,37 @@ class Tally:
             "ships_sunk": sum(sunk.values()),
             "ships_damaged": sum(self.ships[s.id]["damaged"] for s in force.ships if not s.damaged),
         }
-        return {
+        return ExpectedLosses(
             **{name: max(0.0, round(value, 6)) for name, value in expected.items()},
-            "without_build_cost": [unit for unit, cost in costs.items() if cost is None],
-        }
+            without_build_cost=[unit for unit, cost in costs.items() if cost is None],
+        )
 
-    def answer(self, situation: Situation) -> dict[str, Any]:
+    def answer(self, situation: Situation) -> Odds:
         battle = self.battle
-        bombing = [side for side in battle.sides if able(battle, side, "bomber")]
-        return {
-            **self.method,
-            "notice": situation.book.notice,
-            "aircraft": {plane: _tidy(fates) for plane, fates in self.aircraft.items()},
-            "pilots_lost": _tidy(self.pilots),
-            "ships": {ship: _tidy(fates) for ship, fates in self.ships.items()},
-            "ground_units": {unit: _tidy(fates) for unit, fates in self.ground_units.items()},
-            "strikes": {
-                side: {
-                    "factors": _tidy(dict(sorted(self.factors[side].items()))),
-                    "results": _tidy(self.results[side]),
-                }
-                for side in bombing
+        return Odds(
+            method=self.method,
+            error_bound=self.error_bound,
+            confidence=CONFIDENCE if self.samples else None,
+            samples=self.samples,
+            notice=situation.book.notice,
+            aircraft={id: AircraftOdds(**_tidy(fates)) for id, fates in self.aircraft.items()},
+            pilots_lost=_tidy(self.pilots),
+            ships={id: ShipOdds(**_tidy(fates)) for id, fates in self.ships.items()},
+            ground_units={id: GroundOdds(**_tidy(f)) for id, f in self.ground_units.items()},
+            strikes={
+                side: StrikeOdds(
+                    factors=_tidy(dict(sorted(self.factors[side].items()))),
+                    results=_tidy(self.results[side]),
+                )
+                for side in battle.sides
+                if able(battle, side, "bomber")
             },
-            "expected_losses": {side: self.losses(side) for side in SIDES},
-            "assumed_orders": assumed_orders(situation),
-        }
+            expected_losses={side: self.losses(side) for side in SIDES},
+            assumed_orders=assumed_orders(situation),
+        )
 
 
-def assumed_orders(situation: Situation) -> dict[str, dict[str, Any]]:
+def assumed_orders(situation: Situation) -> AssumedOrders:
     assumed = {}
     for side in SIDES:
         given = situation.orders.get(side, NO_ORDERS).plain()

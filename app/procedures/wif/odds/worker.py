@@ -9,9 +9,11 @@ import signal
 import sys
 import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import Any
+from typing import Literal, overload
 
 from ....errors import Busy, Unavailable
+from ....text.data import Reply
+from .models import Advice, Comparison, Odds
 
 # One runs, and the others wait their turn.
 MOST_AT_ONCE = 4
@@ -22,15 +24,16 @@ JOBS = {
 }
 
 
-def _run(job: str, *arguments: Any) -> dict[str, Any]:
-    # By name, so that only the process that computes loads NumPy.
-    return dict(pkgutil.resolve_name(JOBS[job])(*arguments))
+def _run(job: str, *arguments: object) -> Reply:
+    # Found by name, so that only the process that computes loads NumPy.
+    reply: Reply = pkgutil.resolve_name(JOBS[job])(*arguments)
+    return reply
 
 
 def _prepare() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threading.Thread(target=_follow_the_server, daemon=True).start()
-    # A console sends its keys to this process too, but it is the server that stops it.
+    # Ctrl+C reaches this process too. It is ignored, since the server does the stopping.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "win32":
         signal.signal(signal.SIGBREAK, signal.SIG_IGN)
@@ -65,7 +68,15 @@ class OddsWorker:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    async def run(self, job: str, *arguments: Any) -> dict[str, Any]:
+    @overload
+    async def run(self, job: Literal["odds"], *arguments: object) -> Odds: ...
+    @overload
+    async def run(self, job: Literal["advice"], *arguments: object) -> Advice: ...
+    @overload
+    async def run(self, job: Literal["variants"], *arguments: object) -> Comparison: ...
+    @overload
+    async def run(self, job: str, *arguments: object) -> Reply: ...
+    async def run(self, job: str, *arguments: object) -> Reply:
         if self._jobs >= MOST_AT_ONCE:
             raise Busy(f"{MOST_AT_ONCE} odds are already being computed. Try again shortly.")
         self._jobs += 1

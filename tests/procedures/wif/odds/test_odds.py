@@ -93,7 +93,8 @@ def tallied(endings):
     return found
 
 
-def flat(answer):
+def flat(odds):
+    answer = odds.model_dump()
     found = {
         (kind, id, fate): chance
         for kind in ("aircraft", "ships", "ground_units")
@@ -112,12 +113,12 @@ def assert_close(answer, truth, tolerance):
     for key, chance in flat(answer).items():
         assert chance == pytest.approx(truth[key], abs=tolerance), key
     for fates in (
-        *answer["aircraft"].values(),
-        *(s["factors"] for s in answer["strikes"].values()),
+        *map(vars, answer.aircraft.values()),
+        *(strike.factors for strike in answer.strikes.values()),
     ):
         assert sum(fates.values()) == pytest.approx(1, abs=1e-9)
-    for fates in answer["ships"].values():
-        assert sum(fates.values()) - fates["aborted"] == pytest.approx(1, abs=1e-9)
+    for fates in answer.ships.values():
+        assert fates.undamaged + fates.damaged + fates.destroyed == pytest.approx(1, abs=1e-9)
 
 
 ORDERS = [
@@ -174,16 +175,16 @@ def test_a_plane_dies_with_its_carrier_and_the_two_are_not_independent(carrier_p
     request = combat(axis, allies, charts="practice", apply_hits=True, options=options)
     local = Local()
     answer = odds(situation := local.situation(request))
-    assert answer["method"] == "exact"
+    assert answer.method == "exact"
     assert_close(answer, brute_force(situation), 1e-8)
 
-    in_the_air = odds(local.situation(request | {"apply_hits": False}))["aircraft"]["hellcat"][
-        "destroyed"
-    ]
-    deck = answer["ships"]["essex"]
-    stranded = deck["destroyed"] if carrier_planes else 1 - deck["undamaged"]
+    in_the_air = (
+        odds(local.situation(request | {"apply_hits": False})).aircraft["hellcat"].destroyed
+    )
+    deck = answer.ships["essex"]
+    stranded = deck.destroyed if carrier_planes else 1 - deck.undamaged
     as_if_independent = 1 - (1 - in_the_air) * (1 - stranded)
-    assert abs(answer["aircraft"]["hellcat"]["destroyed"] - as_if_independent) > 0.02
+    assert abs(answer.aircraft["hellcat"].destroyed - as_if_independent) > 0.02
 
 
 @pytest.mark.parametrize("name", ["okinawa-original", "okinawa-replacement"])
@@ -193,18 +194,16 @@ def test_a_large_combat_agrees_with_seeded_play(name):
     played = tallied(
         (local.open(example(name) | {"seed": str(n)}), 1 / plays) for n in range(plays)
     )
-    assert answer["method"] == "exact"
+    assert answer.method == "exact"
     assert_close(answer, played, 4 * math.sqrt(0.25 / plays))
 
 
 def test_sampling_states_a_bound_that_holds():
     situation = Local().situation(example("okinawa-replacement"))
-    assert odds(situation, budget=0)["method"] == "sampled"
+    assert odds(situation, budget=0).method == "sampled"
     sampled = sample(situation, math.inf, most=2000).answer(situation)
-    assert (sampled["samples"], round(sampled["error_bound"], 3)) == (2000, 0.036)
-    assert_close(
-        sampled, defaultdict(float, flat(odds(situation, budget=60))), sampled["error_bound"]
-    )
+    assert (sampled.samples, round(sampled.error_bound, 3)) == (2000, 0.036)
+    assert_close(sampled, defaultdict(float, flat(odds(situation, budget=60))), sampled.error_bound)
 
 
 @pytest.mark.parametrize(
