@@ -27,6 +27,10 @@ class Reply(BaseModel):
 
     model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
 
+    def written(self) -> dict[str, object]:
+        """The fields that its JSON has."""
+        return vars(self)
+
 
 class _InReplies:
     """Lets a `Reply` hold a struct.
@@ -84,7 +88,7 @@ def _field_docstrings(cls: type) -> Iterator[tuple[str, str]]:
 def _fields_of(model: BaseModel) -> object:
     """A reply has all its fields. A request, such as a side's orders, has those that were given."""
     if isinstance(model, Reply):
-        return vars(model)
+        return model.written()
     return model.model_dump(exclude_unset=True, exclude_none=True)
 
 
