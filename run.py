@@ -25,7 +25,8 @@ def install(lock: str) -> None:
     if not any(VENV.glob("requirements*.txt")):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "-r", lock, "-e", "."], cwd=ROOT):  # noqa: S603
+    # A lock file is complete, and it overrides one tool's upper limit on httpx.
+    if subprocess.call([*pip, "--no-deps", "-r", lock, "-e", "."], cwd=ROOT):  # noqa: S603
         sys.exit("The set-up failed; pip's message is above.")
     stamp.write_text(wanted)
 

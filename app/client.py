@@ -14,7 +14,7 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from .api.hosts import is_loopback
+from .hosts import is_loopback
 from .procedures.registry import PROCEDURES
 from .referee.consent import is_throw
 from .referee.models import PlayRequest, PlayView
@@ -274,7 +274,11 @@ class Plays[View: PlayView]:
         body = dict(answers)
         # One nonce serves the whole request, and it travels beside an answer.
         for key, given in islice(answers.items(), 1):
-            beside = given if isinstance(given, Mapping) and "value" in given else {"value": given}
+            beside = (
+                given
+                if isinstance(given, Mapping) and given.keys() & {"value", "text"}
+                else {"value": given}
+            )
             body[key] = {"nonce": secrets.token_hex(16), **beside}
         return self._client.call(self._view, "PATCH", self._path(id, "answers"), body)
 

@@ -7,11 +7,20 @@ from typing import Any, ClassVar
 
 class Refusal(Exception):
     status: ClassVar[int] = 422
+    # The end of its problem `type`. api/kinds.py explains each.
+    kind = "malformed"
 
     def __init__(
-        self, detail: str, *, pointer: str = "", rule: str | None = None, **more: Any
+        self,
+        detail: str,
+        *,
+        pointer: str = "",
+        rule: str | None = None,
+        kind: str = "",
+        **more: Any,
     ) -> None:
         super().__init__(detail)
+        self.kind = kind or ("missing-cells" if "missing_cells" in more else self.kind)
         self.detail = detail
         self.pointer = pointer
         self.rule = rule
@@ -25,46 +34,58 @@ class Malformed(Refusal, ValueError):
 class Illegal(Refusal):
     """Input that is well formed but breaks a rule of the game."""
 
+    kind = "illegal"
+
 
 class WrongHost(Refusal):
+    kind = "wrong-host"
     status = 400
 
 
 class Unauthorized(Refusal):
+    kind = "unauthorized"
     status = 401
 
 
 class Forbidden(Refusal):
+    kind = "forbidden"
     status = 403
 
 
 class NotFound(Refusal):
+    kind = "not-found"
     status = 404
 
 
 class Conflict(Refusal):
+    kind = "conflict"
     status = 409
 
 
 class Stale(Refusal):
+    kind = "stale"
     status = 412
 
 
 class TooLarge(Refusal):
+    kind = "too-large"
     status = 413
 
 
 class WrongMediaType(Refusal):
+    kind = "wrong-media-type"
     status = 415
 
 
 class Busy(Refusal):
+    kind = "busy"
     status = 429
 
 
 class InDoubt(Refusal):
     """A failure that may have come after a commit."""
 
+    kind = "in-doubt"
     status = 500
 
     def __init__(self, cause: str) -> None:
@@ -76,6 +97,7 @@ class InDoubt(Refusal):
 class Unavailable(Refusal):
     """Nothing was stored, so the request can be sent again."""
 
+    kind = "unavailable"
     status = 503
 
 

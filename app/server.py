@@ -1,5 +1,6 @@
 """The one place where the service is wired together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -8,16 +9,18 @@ from pathlib import Path
 from fastapi import FastAPI, Response
 from starlette.types import ASGIApp
 
-from .api import books, games, plays
+from .api import books, games, news, plays
 from .api.call import OPEN, Call, Services, router
 from .api.description import ABOUT, describe
 from .api.gate import Gate
 from .api.problems import HANDLED, answer_error
 from .api.wif import combats, designations, odds
+from .notify.courier import Courier
 from .procedures.registry import FIRST, PROCEDURES
 from .procedures.wif.odds.worker import OddsWorker
 from .schemas.service import Health
 from .service.upkeep import upkeep
+from .settings import Settings
 from .store.database import Database
 from .store.files import alone, prepare
 from .store.tables import TokenRow
@@ -34,25 +37,30 @@ async def healthz(call: Call) -> Response:
     return call.reply(Health(status="ok", version=VERSION, rules_version=FIRST.rules_version))
 
 
-def open_services(database: Path, api_key: str | None = None) -> Services:
-    prepare(database)
-    with alone(database) as session:
+def open_services(path: Path, api_key: str | None = None) -> Services:
+    settings = Settings.from_environment()
+    prepare(path)
+    with alone(path) as session:
         upkeep(session)
-    return Services(Database(database), OddsWorker(), api_key)
+    database = Database(path)
+    return Services(database, OddsWorker(), api_key, settings, Courier(database, settings))
 
 
 def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         services.odds.start()
+        courier = asyncio.create_task(services.courier.run())
         yield
+        courier.cancel()
+        await asyncio.wait([courier])
         # The commits come first, since long odds may outlast the patience of whoever stops us.
         await services.database.close()
         services.odds.stop()
 
     # The busiest routes come first, and straight into the app: an included router is matched
     # through a second layer on every request.
-    modules = (combats, odds, games, books, designations)
+    modules = (combats, odds, games, news, books, designations)
     routers = [*map(plays.routes_of, PROCEDURES.values()), *(module.routes for module in modules)]
     routes = [*each.routes for each in routers]
     app = FastAPI(
@@ -65,7 +73,7 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
         redoc_url=None,
         redirect_slashes=False,
         exception_handlers=dict.fromkeys(HANDLED, answer_error),
-        # The service makes no outbound calls, whatever the environment asks of FastAPI.
+        # Only notices leave the service, whatever the environment asks of FastAPI.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.services = services

@@ -1,7 +1,7 @@
 """What every endpoint shares: its caller, its parsed body, and its way of answering."""
 
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,14 +10,18 @@ from fastapi.routing import APIRoute
 from starlette.routing import Match
 
 from ..documents import read_json
-from ..errors import Unauthorized, WrongMediaType
+from ..errors import Malformed, Unauthorized, WrongMediaType, pointer_to
+from ..notify.courier import Courier
 from ..procedures.wif.odds.worker import OddsWorker
-from ..service.callers import Caller, identify
+from ..service.callers import Caller, check_not_watching, identify
 from ..service.idempotency import Idempotency
+from ..settings import Settings
 from ..store.database import Database
 from ..store.session import Session
 from ..text.data import encode
+from ..text.words import listed, quoted
 from . import conditions
+from .bell import Bell
 from .transactions import Transactions
 
 JSON = "application/json"
@@ -35,6 +39,15 @@ class Services:
     database: Database
     odds: OddsWorker
     api_key: str | None
+    settings: Settings
+    courier: Courier
+    bell: Bell = field(default_factory=Bell)
+
+    def committed(self, games: set[str]) -> None:
+        for game in games:
+            self.bell.ring(game)
+        if games:
+            self.courier.wake()
 
 
 class Call(Request):
@@ -48,7 +61,8 @@ class Call(Request):
 
     @cached_property
     def database(self) -> Transactions:
-        return Transactions(self.services.database, within=self.scope.get(WITHIN))
+        services, within = self.services, self.scope.get(WITHIN)
+        return Transactions(services.database, within=within, committed=services.committed)
 
     @property
     def idempotency(self) -> Idempotency:
@@ -90,6 +104,7 @@ async def _current_tag(call: Call, session: Session) -> str | None:
     path = call.scope["path"]
     while path:
         scope = {**call.scope, "method": "GET", "path": path, "headers": headers, WITHIN: session}
+        scope["query_string"] = b""
         for route in routes:
             match, found = route.matches(scope)
             if match is Match.FULL:
@@ -103,6 +118,12 @@ async def _check_conditions(call: Call, session: Session) -> None:
     conditions.check_before_write(call.headers, await _current_tag(call, session))
 
 
+def _check_query(call: Call, fields: set[str]) -> None:
+    for name in call.query_params.keys() - fields:
+        detail = f"{quoted(name)} is not a query field here. It takes {listed(sorted(fields))}."
+        raise Malformed(detail, pointer=pointer_to("query", name[:80]))
+
+
 def is_guarded(route: APIRoute) -> bool:
     """Whether it needs a credential: all do, unless they are marked OPEN."""
     return (route.openapi_extra or {}).get("security") != []
@@ -114,13 +135,18 @@ class CallRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         guarded = is_guarded(self)
+        fields = {field.alias for field in self.dependant.query_params}
 
         async def run(request: Request) -> Response:
             call = Call(request.scope, request.receive)
             if guarded:
                 call.caller = call.identify(_bearer(call))
-            if call.method not in READS and conditions.is_conditional(call):
-                call.database.precondition = partial(_check_conditions, call)
+            if call.scope["query_string"]:
+                _check_query(call, fields)
+            if call.method not in READS:
+                check_not_watching(call.caller)
+                if conditions.is_conditional(call):
+                    call.database.precondition = partial(_check_conditions, call)
             if self.body_field and (body := await call.body()):
                 # Taking a form as JSON would let any web page post to a local server.
                 media_type = call.headers.get("content-type", "").partition(";")[0].strip().lower()

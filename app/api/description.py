@@ -24,9 +24,10 @@ ERRORS = {
     "413": "The body is too large.",
     "415": "The body is not sent as JSON.",
     "422": "The request is malformed, or breaks a rule of the game.",
-    "429": "Too many odds are being computed.",
+    "429": "Too much has been asked for. Try again later.",
     "503": "The database cannot be used just now. Nothing was stored.",
 }
+STORE_NO_KEY = ("/coverage", "/seats", "/confirmation", "/force-sheets")
 
 
 def examples(*names: str) -> Any:
@@ -53,7 +54,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
             computes = "Odds" in operation["tags"]
             for status, description in ERRORS.items():
                 with_body = status not in ("413", "415") or "requestBody" in operation
-                if with_body and (status != "429" or computes):
+                if with_body and (status != "429" or computes or "/notices" in path):
                     operation["responses"][status] = {
                         "description": description,
                         "content": content,
@@ -62,7 +63,9 @@ def describe(app: FastAPI) -> dict[str, Any]:
             if method == "get":
                 operation["responses"]["304"] = {"description": "Nothing has changed."}
                 parameters.append(_header("If-None-Match", "The ETag of the last answer."))
-            elif method == "post" and not computes and not path.endswith("/coverage"):
+            else:
+                parameters.append(_header("If-Match", "Change it only if this is its ETag."))
+            if method == "post" and not computes and not path.endswith(STORE_NO_KEY):
                 about = "The same key and body give the first result again, never new dice."
                 parameters.append(_header("Idempotency-Key", about))
     return document

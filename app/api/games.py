@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Path, Query, Response
+from fastapi import Path, Response
 
 from ..procedures.registry import Orders, Roster
 from ..schemas.books import Proposal
@@ -22,8 +22,7 @@ from ..schemas.games import (
     Verdict,
     Waiting,
 )
-from ..schemas.history import Events
-from ..service import confirming, export, games, history, orders, seats, waiting
+from ..service import confirming, export, games, orders, seats, waiting
 from .call import OPEN, Call, router
 
 routes = router("Games")
@@ -59,14 +58,6 @@ async def name_host(call: Call, id: str, request: HostRequest) -> Response:
 async def dismiss_alerts(call: Call, id: str) -> Response:
     """Says that my seat has read its alerts."""
     return call.reply(await call.database.write(games.dismiss_alerts, call.caller, id))
-
-
-@routes.get(ONE + "/events", response_model=Events)
-async def list_events(
-    call: Call, id: str, after: Annotated[int, Query(ge=0, le=10**15)] = 0
-) -> Response:
-    """The game's history, oldest first."""
-    return call.reply(call.database.read(history.events_after, call.caller, id, after))
 
 
 @routes.get(ONE + "/orders", response_model=Orders)
@@ -130,7 +121,7 @@ async def list_tokens(call: Call, id: str) -> Response:
 
 @routes.post(ONE + "/tokens", status_code=201, response_model=Seat)
 async def issue_token(call: Call, id: str, request: TeammateRequest) -> Response:
-    """Issues a named token to a teammate, who then plays my seat too."""
+    """Issues a token to a teammate, who then plays my seat too; or one that only watches."""
     seat = await call.database.write(seats.add_teammate, call.caller, id, request, call.idempotency)
     return call.reply(seat, 201)
 

@@ -5,7 +5,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..documents import MOST_BYTES
 from ..errors import Forbidden, Refusal, TooLarge, WrongHost
-from .hosts import is_loopback
+from ..hosts import is_loopback
 from .problems import TOO_LARGE, refused
 
 FORWARDING = {b"forwarded", b"via", b"x-real-ip", b"cf-connecting-ip", b"true-client-ip"}

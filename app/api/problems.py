@@ -16,15 +16,15 @@ from ..text.fields import refusal
 
 PROBLEM_JSON = "application/problem+json"
 TOO_LARGE = f"A request's body has at most {MOST_BYTES:,} bytes."
-DETAILS = {
-    404: "Nothing is served at this path. /docs lists the endpoints.",
-    405: "This path does not take that method. The Allow header names those that it takes.",
-    413: TOO_LARGE,
+ROUTING = {
+    404: ("not-found", "Nothing is served at this path. /docs lists the endpoints."),
+    405: ("wrong-method", "This path does not take that method. Allow names those that it takes."),
+    413: ("too-large", TOO_LARGE),
 }
 
 
-def _problem(status: int, detail: str, headers: Any = None, **more: Any) -> Response:
-    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+def _problem(status: int, kind: str, detail: str, headers: Any = None, **more: Any) -> Response:
+    body = {"type": f"/problems/{kind}", "title": HTTPStatus(status).phrase, "status": status}
     # The standard library escapes a lone surrogate, which a refused key may hold.
     return Response(json.dumps(body | {"detail": detail} | more), status, headers, PROBLEM_JSON)
 
@@ -40,7 +40,7 @@ def refused(fault: Refusal) -> Response:
         429: {"Retry-After": "2"},
         503: {"Retry-After": "2"},
     }
-    return _problem(fault.status, fault.detail, headers.get(fault.status), **more)
+    return _problem(fault.status, fault.kind, fault.detail, headers.get(fault.status), **more)
 
 
 def _allowed(request: Request, route: Route) -> str:
@@ -60,9 +60,9 @@ async def answer_error(request: Request, error: Exception) -> Response:
         status, headers = error.status_code, error.headers
         if status == 405 and isinstance(route := request.scope.get("route"), Route):
             headers = {"Allow": _allowed(request, route)}
-        return _problem(status, DETAILS.get(status, error.detail), headers)
+        return _problem(status, *ROUTING.get(status, ("malformed", error.detail)), headers)
     if isinstance(error, ClientDisconnect):
-        return _problem(400, "The connection closed before the whole body had come.")
+        return _problem(400, "cut-off", "The connection closed before the whole body had come.")
     return refused(InDoubt("The service failed, and its log has the cause."))
 
 

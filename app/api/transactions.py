@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Concatenate
 
 from ..errors import InDoubt, Unavailable
+from ..service.telling import store_notices
 from ..store.database import Database
 from ..store.session import Session
 
@@ -17,6 +18,8 @@ class Transactions:
     # Set for a GET that is made inside another request's write.
     within: Session | None = None
     stored: bool = False
+    # Runs after a commit, with the ids of the games that have new events.
+    committed: Callable[[set[str]], None] = lambda _: None
 
     def read[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
@@ -41,16 +44,23 @@ class Transactions:
     async def write[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
     ) -> R:
+        games: set[str] = set()
+
         async def job(session: Session) -> R:
             if self.precondition and not self.stored:
                 await self.precondition(session)
-            return work(session, *a, **k)
+            result = work(session, *a, **k)
+            if session.events:
+                store_notices(session)
+                games.update(game for game, _ in session.events)
+            return result
 
         try:
             result = await self.database.transact(job)
         except Unavailable as fault:
             raise self._as_it_stands(fault) from fault.__cause__
         self.stored = True
+        self.committed(games)
         return result
 
     def _as_it_stands(self, fault: Unavailable) -> Unavailable | InDoubt:

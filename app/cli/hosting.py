@@ -1,13 +1,21 @@
-"""wif-kamikaze backup, restore and new-link: the host's commands, which work on the file."""
+"""wif-kamikaze backup, restore, new-link and mail-test: the host's commands."""
 
+import asyncio
 import sys
 from argparse import Namespace
 
-from ..errors import Unavailable
+from ..errors import Refusal, Unavailable
+from ..notify.failure import Undelivered
 from ..service import seats
+from ..service.notices import address_in
 from ..service.upkeep import upkeep
+from ..settings import Settings
 from ..store import backups
 from ..store.files import alone, prepare
+from ..store.ids import new_id
+from ..store.notices import Letter
+from ..text.words import listed
+lazy from ..notify import mail
 
 
 def backup(options: Namespace) -> None:
@@ -36,3 +44,16 @@ def new_link(options: Namespace) -> None:
         "Send this to the seat's player, and ask him to replace it under My seat:", file=sys.stderr
     )
     print(f"{options.address.rstrip('/')}/games/{options.game}/seat#{token}")
+
+
+def mail_test(options: Namespace) -> None:
+    settings = Settings.from_environment()
+    if lacking := settings.mail_lacks:
+        raise Refusal(f"Set {listed(lacking)} first.")
+    lead = ["Your server can send mail."]
+    letter = Letter(address_in(options.address), "A test", lead, ("/", "Check that this opens it"))
+    try:
+        asyncio.run(mail.send(settings, mail.compose(settings, new_id(), letter)))
+    except Undelivered as failure:
+        raise Refusal(f"{failure} ({failure.__cause__})") from None
+    print(f"The mail server took a test mail for {letter.to}. Check that it arrives.")

@@ -129,6 +129,8 @@ def parser() -> argparse.ArgumentParser:
         default=os.environ.get("WIF_KAMIKAZE_URL") or "http://127.0.0.1:8000",
         help="where players reach the server; default: %(default)s",
     )
+    test = command(commands, "mail-test", "hosting:mail_test", "check the settings for mail")
+    test.add_argument("address", help="where to send a test mail")
     return top
 
 

@@ -2,14 +2,17 @@
 
 import gc
 import os
+import socket
 import sys
 from argparse import Namespace
+from contextlib import suppress
 
 import uvicorn
 
-from ..api.hosts import is_loopback
 from ..errors import Refusal
+from ..hosts import is_loopback
 from ..server import create_app, open_services
+from ..text.words import listed
 from .shell import PYTHON
 
 HOW_TO_MAKE_A_KEY = f'Make one with: {PYTHON} -c "import secrets; print(secrets.token_urlsafe(32))"'
@@ -28,9 +31,13 @@ def serve(options: Namespace) -> None:
         )
     services = open_services(options.database, api_key)
     print(f"Database: {options.database.resolve()}", file=sys.stderr)
+    settings = services.settings
+    if settings.smtp and settings.mail_lacks:
+        print(f"No mail goes out until you set {listed(settings.mail_lacks)}.", file=sys.stderr)
+    names |= {settings.host} if api_key and settings.url else set()
     app = create_app(services, names if local else None)
     gc.freeze()
-    uvicorn.run(
+    config = uvicorn.Config(
         app,
         host=options.host,
         port=options.port,
@@ -44,3 +51,11 @@ def serve(options: Namespace) -> None:
         forwarded_allow_ips="*",
         timeout_graceful_shutdown=GRACE,
     )
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            services.bell.close()
+            await super().shutdown(sockets)
+
+    with suppress(KeyboardInterrupt):
+        Server(config).run()

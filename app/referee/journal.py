@@ -1,7 +1,7 @@
 """Journal entries and questions: their fields, and the sentences made from those fields."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, convert
 from msgspec.structs import asdict
@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from ..charts.book import Place
 from ..text.data import Data, Value
 from ..text.words import counted, listed
+from .legal import DESCRIBED
 from .shapes import Kind
 from .steps import Cell, Decision, Roll
 
@@ -82,6 +83,8 @@ class Entry(Settled):
     rule: str
     text: str
     arithmetic: str | None = None
+    at: str | None = None
+    """In a game: when it was written."""
     event: Literal["set_aside", "void", "throw", "new_seed"] | None = None
     token: str | None = None
     """With a throw: the mark of the token that made it."""
@@ -100,8 +103,7 @@ class Question(Data, omit_defaults=True):
     """Who must answer. Either side may read a chart."""
     rule: str
     text: str
-    legal: Mapping[str, Any]
-    """`choices` (one of), `any_of`, `roles` for a line-up, or the terms of the losses."""
+    legal: Annotated[Mapping[str, Any], DESCRIBED]
     chart: str | None = None
     column: int | None = None
     row: int | None = None

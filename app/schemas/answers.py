@@ -24,7 +24,9 @@ BandText = Annotated[
 
 
 class AnswerRequest(Strict):
-    value: Value
+    value: Value = None
+    text: Annotated[str, Field(max_length=20_000)] | None = None
+    """In place of `value`: the words that the command line takes, such as `destroy val`."""
     note: Text | None = None
     """Public, and printed in the journal: the number of a dice server's mail, for instance."""
     columns: BandText | None = None
@@ -66,6 +68,11 @@ def read_answer(
     for name in misplaced:
         if getattr(answer, name) is not None:
             raise Malformed(f"{name} does not go with an answer to {key}.", pointer=f"{at}/{name}")
+    if (answer.value is None) == (answer.text is None):
+        raise Malformed("Give either a value, or its words as text.", pointer=value_at)
+    if answer.text is not None:
+        with pointing_at(value_at := f"{at}/text"):
+            answer.value, answer.text = shape.typed(answer.text), None
     answer.value = parsed(shape.adapter, answer.value, value_at)
     return answer
 
@@ -74,7 +81,7 @@ def read_answers(keys: Keys, answers: Answers, at: str) -> Given:
     read = {}
     for key, given in answers.items():
         here = at + pointer_to(key)
-        if isinstance(given, dict) and "value" in given:
+        if isinstance(given, dict) and ("value" in given or "text" in given):
             read[key] = read_answer(keys, key, parsed(ENVELOPE, given, here), here, f"{here}/value")
         else:
             read[key] = read_answer(keys, key, AnswerRequest(value=given), here, here)

@@ -39,7 +39,10 @@ class SeatRequest(Strict):
 
 
 class TeammateRequest(Strict):
-    name: Id
+    name: Id | None = None
+    """Required for a teammate."""
+    watch: bool = False
+    """The token reads what both seats can see, and changes nothing."""
     token: Token | None = None
 
 
@@ -111,6 +114,7 @@ class Teammate(Reply):
     name: str
     created_at: str
     token_mark: str
+    watch: bool
 
 
 class Teammates(Reply):
@@ -132,6 +136,8 @@ class Task(Reply):
 class Waiting(Reply):
     side: str
     commitment: str | None
+    last_event: int
+    """The number of the game's newest event, so that the ETag changes when a combat ends."""
     items: list[Task]
 
 

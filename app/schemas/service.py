@@ -13,6 +13,7 @@ class Problem(Reply):
     """RFC 9457."""
 
     type: str = "about:blank"
+    """`/problems/KIND`, which is stable, and is a page that explains it."""
     title: str
     status: int
     detail: str

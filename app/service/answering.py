@@ -49,7 +49,10 @@ def answer_question(session: Session, caller: Caller, ref: Ref, given: Given) ->
     play = play_for(session, caller, ref)
     if not given.keys() <= {play.question and play.question.key, *settled_in(play.journal)}:
         noun = ref.procedure.noun
-        raise Conflict(f"That question is no longer open. This is where the {noun} stands now.")
+        raise Conflict(
+            f"That question is no longer open. This is where the {noun} stands now.",
+            kind="step-passed",
+        )
     return answer(session, caller, ref, given)
 
 
@@ -57,7 +60,9 @@ def withdraw_answer(session: Session, caller: Caller, ref: Ref, key: str) -> byt
     play = play_for(session, caller, ref)
     ref.procedure.keys.parse(key)
     if key in settled_in(play.journal):
-        raise Conflict(f"{key} has been used. To change it, post a correction.")
+        raise Conflict(
+            f"{key} has been used. To change it, post a correction.", kind="already-settled"
+        )
     if play.status != "waiting":
         raise Conflict(
             f"The {ref.procedure.noun} is {play.status}, so its answers stay as they are."
@@ -85,7 +90,8 @@ def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str
         if key in settled:
             if (earlier := settled[key].answer) != answer.value:
                 raise Conflict(
-                    f"{key} is settled as {spelt(earlier)}. To change it, post a correction."
+                    f"{key} is settled as {spelt(earlier)}. To change it, post a correction.",
+                    kind="already-settled",
                 )
             continue
         if retry and key in held and held[key].value == answer.value:
@@ -148,14 +154,20 @@ def _check_fair(caller: Caller, play: Play, key: str, asked: Question | Entry | 
 def _check_still_open(play: Play, key: str, settled: Collection[str]) -> None:
     procedure, question = play.procedure, play.question
     if play.status != "waiting":
-        raise Conflict(f"The {procedure.noun} is {play.status}, so it takes no more answers.")
+        raise Conflict(
+            f"The {procedure.noun} is {play.status}, so it takes no more answers.",
+            kind="already-ended",
+        )
     check_not_frozen(play)
     if (
         question
         and key != question.key
         and procedure.has_passed(play.facts, key, _position(question), settled)
     ):
-        raise Conflict(f"The step for {key} has passed; the {procedure.noun} is at {question.key}.")
+        raise Conflict(
+            f"The step for {key} has passed; the {procedure.noun} is at {question.key}.",
+            kind="step-passed",
+        )
 
 
 def _remember(

@@ -16,6 +16,8 @@ from ..store.tables import TokenRow
 
 # The name of a seat's first token, which alone manages the others.
 PLAYER = "player"
+# In place of a side, for a token that only reads what both seats can see.
+WATCHER = "watch"
 
 
 class Caller(NamedTuple):
@@ -35,6 +37,8 @@ class Caller(NamedTuple):
 
     @property
     def called(self) -> str:
+        if self.side == WATCHER:
+            return "A watcher"
         return SEATS.player(self.side) + (f" ({self.teammate})" if self.teammate else "")
 
     def signature(self, name: str | None) -> str:
@@ -60,9 +64,9 @@ def identify(session: Session, api_key: str | None, credential: str | None) -> C
     if api_key and hmac.compare_digest(hashed(credential), hashed(api_key)):
         return Caller(credential=credential)
     if seat := session.one(TokenRow, "game_id side name saved_at", id=hashed(credential)):
-        return Caller(
-            seat["game_id"], seat["side"], seat["name"], credential, bool(seat["saved_at"])
-        )
+        side = seat["side"].partition(":")[0]
+        saved = side == WATCHER or bool(seat["saved_at"])
+        return Caller(seat["game_id"], side, seat["name"], credential, saved)
     raise Unauthorized("That is neither the API key nor a seat's current token.")
 
 
@@ -75,6 +79,17 @@ def admit(caller: Caller, game: str | None) -> None:
     if not caller.credential:
         raise Unauthorized("This belongs to a game. Send your seat's token as a Bearer token.")
     raise Forbidden("This belongs to a game in which that token has no seat.")
+
+
+def check_not_watching(caller: Caller) -> None:
+    if caller.side == WATCHER:
+        raise Forbidden("A watch token only reads what both seats can see.")
+
+
+def as_seat(caller: Caller, game: str) -> None:
+    """For reading what belongs to one seat."""
+    admit(caller, game)
+    check_not_watching(caller)
 
 
 def game_for(session: Session, caller: Caller, id: str) -> StoredGame:

@@ -39,6 +39,7 @@ def add_event(
     )
     event.hash = event.hash_after(before.hash)
     session.add(EventRow, game_id=game, n=event.n, document=encode(event))
+    session.events.append((game, event))
 
 
 def events_after(session: Session, caller: Caller, id: str, after: int) -> Events:

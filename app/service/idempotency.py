@@ -43,7 +43,9 @@ def once_with_secret(
     id, body = fingerprint(scope), fingerprint(sent.body)
     earlier = session.one(IdempotencyRow, "body salt made", id=id)
     if earlier and earlier["body"] != body:
-        raise Malformed("This Idempotency-Key was used with another body. Use a new key.")
+        raise Malformed(
+            "This Idempotency-Key was used with another body. Use a new key.", kind="key-reused"
+        )
     salt = earlier["salt"] if earlier else secrets.token_hex(16)
     secret = hmac.digest(salt.encode(), fingerprint([*scope, "secret"]).encode(), "sha256").hex()
     if earlier:

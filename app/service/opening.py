@@ -33,7 +33,8 @@ def open_play(
         if request.commitment and request.commitment != (game and game.rules.commitment):
             raise Conflict(
                 "That is not the game's commitment; another combat may have been opened since. "
-                "Read the game again, and pick a new nonce."
+                "Read the game again, and pick a new nonce.",
+                kind="commitment-changed",
             )
         if game:
             _enter(session, play, game.rules, caller.side)

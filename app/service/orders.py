@@ -6,19 +6,20 @@ from ..referee.consent import is_games_own
 from ..referee.referee import Referee, Sheet, Sources
 from ..referee.running import proceed
 from ..referee.steps import Decision
-from ..store.games import save_game
+from ..store.games import load_game, save_game
 from ..store.plays import Play, Ref, save_play
 from ..store.session import Session
 from ..text.data import Value
 from ..text.words import listed
 from . import views
-from .callers import Caller, game_for, play_for
+from .callers import Caller, as_seat, game_for, play_for
 from .running import book_in_use, check_not_frozen, hand_of, orders_in_force, run, run_game_on
 from .saving import save_moved
 
 
 def game_orders(session: Session, caller: Caller, id: str) -> Orders:
-    return game_for(session, caller, id).orders.get(caller.side, NO_ORDERS)
+    as_seat(caller, id)
+    return load_game(session, id).orders.get(caller.side, NO_ORDERS)
 
 
 def give_game_orders(session: Session, caller: Caller, id: str, orders: Orders) -> Orders:
@@ -43,7 +44,10 @@ def give_play_orders(
 ) -> bytes:
     play = _own_play(session, caller, ref, side)
     if play.status != "waiting":
-        raise Conflict(f"The {ref.procedure.noun} is {play.status}, so it takes no more orders.")
+        raise Conflict(
+            f"The {ref.procedure.noun} is {play.status}, so it takes no more orders.",
+            kind="already-ended",
+        )
     check_not_frozen(play)
     ref.procedure.check_orders(play.facts, side, orders, "")
     play.orders[side] = orders

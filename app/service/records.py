@@ -29,7 +29,10 @@ def record(session: Session, caller: Caller, ref: Ref) -> Sealed:
     """With the revisions before it, so that the file can be checked by itself."""
     play = play_for(session, caller, ref)
     if play.status == "waiting":
-        raise Conflict("There is a record once it is complete or void; its seed is still secret.")
+        raise Conflict(
+            "There is a record once it is complete or void; its seed is still secret.",
+            kind="not-ended",
+        )
     whole, earlier = sealed(session, ref), list[Raw]()
     while play.previous_digest and play.corrects:
         play = load_play(session, ref._replace(id=play.corrects))

@@ -19,6 +19,7 @@ from ..referee.steps import Cell, Decision, Roll
 from ..referee.throws import GuestsDice, Hand
 from ..store.books import book_of
 from ..store.games import StoredGame, load_game, save_game
+from ..store.ids import now
 from ..store.plays import Play, load_play, refs_where
 from ..store.session import Session
 from ..store.tables import NonceRow
@@ -126,6 +127,7 @@ def run(
         play.void_request = None
         if play.rules_version.split("+")[-1] != procedure.rules_version:
             play.rules_version += f"+{procedure.rules_version}"
+        stamp(play, entries)
         if hand and hand.drawn:
             _first_sight(session, play.game, hand.nonce)
     if play.state.step == DONE:
@@ -149,13 +151,23 @@ def make_void(play: Play, voiding: Voiding, by_both: bool = False, was: str | No
     play.question = play.void_request = play.disputed = None
     n, noun = len(play.journal) + 1, play.procedure.noun
     play.journal.append(void_entry(n, noun, voiding.reason, by_both, was))
+    stamp(play, -1)
+
+
+def stamp(play: Play, first: int) -> None:
+    """Outside a game entries have no time, so that the same request gives the same journal."""
+    if play.game:
+        time = now()
+        for entry in play.journal[first:]:
+            entry.at = time
 
 
 def check_not_frozen(play: Play) -> None:
     if play.proposed_correction:
         raise Conflict(
             f"A correction of this {play.procedure.noun} is proposed as "
-            f"{play.proposed_correction}. Accept, decline or void that first."
+            f"{play.proposed_correction}. Accept, decline or void that first.",
+            kind="correction-pending",
         )
 
 

@@ -3,16 +3,17 @@
 import hmac
 import secrets
 
-from ..errors import Conflict, Forbidden
+from ..errors import Conflict, Forbidden, Malformed
 from ..procedures.registry import SEATS
 from ..referee.running import TEST_GAME
 from ..referee.throws import host_in_words
 from ..schemas.games import Seat, SeatRequest, TakenSeat, Teammate, TeammateRequest, Teammates
 from ..store.games import StoredGame, load_game, save_game
 from ..store.ids import now
-from ..store.session import Session
+from ..store.notices import hand_over
+from ..store.session import Row, Session
 from ..store.tables import TokenRow
-from .callers import PLAYER, Caller, admit, game_for, hashed, mark_of
+from .callers import PLAYER, WATCHER, Caller, admit, as_seat, game_for, hashed, mark_of
 from .history import add_event
 from .idempotency import Idempotency, once_with_secret
 
@@ -56,7 +57,8 @@ def claim_seat(session: Session, id: str, request: SeatRequest) -> TakenSeat:
     elif not holds(session, token, id, side, PLAYER):
         raise Conflict(
             "This invitation has been used. If that was not you, somebody else holds your "
-            "seat: start a new game."
+            "seat: start a new game.",
+            kind="invitation-used",
         )
     game.claimed = True
     save_game(session, game)
@@ -66,9 +68,19 @@ def claim_seat(session: Session, id: str, request: SeatRequest) -> TakenSeat:
 
 
 def teammates(session: Session, caller: Caller, id: str) -> Teammates:
-    admit(caller, id)
-    rows = session.all(TokenRow, "id name created_at", game_id=id, side=caller.side)
-    return Teammates(items=[Teammate(**row, token_mark=mark_of(row["id"])) for row in rows])
+    as_seat(caller, id)
+    return Teammates(
+        items=[
+            Teammate(**row, token_mark=mark_of(row["id"]), watch=row["side"] != caller.side)
+            for row in _tokens_of(session, id, caller.side)
+        ]
+    )
+
+
+def _tokens_of(session: Session, id: str, side: str) -> list[Row]:
+    """A seat's tokens, with the watch tokens that it issued."""
+    rows = session.all(TokenRow, "id side name created_at", game_id=id)
+    return [row for row in rows if row["side"] in (side, f"{WATCHER}:{side}")]
 
 
 def link_saved(session: Session, caller: Caller) -> None:
@@ -78,7 +90,7 @@ def link_saved(session: Session, caller: Caller) -> None:
 def reissue(session: Session, id: str, side: str, why: str) -> str:
     """A new token for a lost seat. All its old ones stop working, and both seats are told."""
     game, token = load_game(session, id), secrets.token_hex(32)
-    if not (old := session.all(TokenRow, "id", game_id=id, side=side)):
+    if not (old := _tokens_of(session, id, side)):
         raise Conflict("Nobody has taken that seat. Send its player the invitation.")
     for row in old:
         session.remove(TokenRow, row["id"])
@@ -111,35 +123,43 @@ def add_teammate(
 ) -> Seat:
     _as_player(caller, id)
 
+    if request.name is None and not request.watch:
+        raise Malformed("A teammate needs a name.", pointer="/name")
+    side = f"{WATCHER}:{caller.side}" if request.watch else caller.side
+
     def make(secret: str) -> str:
         token = request.token or secret
-        if not holds(session, token, id, caller.side, request.name):
-            names = [mate.name for mate in teammates(session, caller, id).items]
-            if request.name in names:
-                raise Conflict(
-                    "A token of this seat has that name. Revoke it, or use another name."
-                )
-            if len(names) > MOST_TEAMMATES:
-                raise Conflict(f"A seat has at most {MOST_TEAMMATES} teammates. Revoke one first.")
-            issue(session, token, id, caller.side, request.name)
+        name = request.name or f"watcher-{mark_of(hashed(token))[:6]}"
+        if not holds(session, token, id, side, name):
+            check_room(session, id, caller.side, name)
+            issue(session, token, id, side, name)
             mark = mark_of(hashed(token))
-            text = f"{caller.called} adds {request.name} to his team, with token {mark}."
+            deed = f"lets {name} watch" if request.watch else f"adds {name} to his team"
+            text = f"{caller.called} {deed}, with token {mark}."
             add_event(session, id, "seat.shared", text, caller.side)
-        return id
+        return name
 
-    _, secret = once_with_secret(session, sent, make)
-    return Seat(game=id, side=caller.side, name=request.name, token=request.token or secret)
+    name, secret = once_with_secret(session, sent, make)
+    return Seat(game=id, side=side.partition(":")[0], name=name, token=request.token or secret)
+
+
+def check_room(session: Session, id: str, side: str, name: str) -> None:
+    names = [row["name"] for row in _tokens_of(session, id, side)]
+    if name in names:
+        raise Conflict("A token of this seat has that name. Revoke it, or use another name.")
+    if len(names) > MOST_TEAMMATES:
+        raise Conflict(f"A seat has at most {MOST_TEAMMATES} teammates. Revoke one first.")
 
 
 def revoke_teammate(session: Session, caller: Caller, id: str, name: str) -> Teammates:
     _as_player(caller, id)
     if name == PLAYER:
         raise Conflict("A seat cannot give up its own token. Replace it instead.")
-    for row in session.all(TokenRow, "id", game_id=id, side=caller.side, name=name):
-        session.remove(TokenRow, row["id"])
-        add_event(
-            session, id, "seat.revoked", f"{caller.called} takes {name} off his team.", caller.side
-        )
+    for row in _tokens_of(session, id, caller.side):
+        if row["name"] == name:
+            session.remove(TokenRow, row["id"])
+            text = f"{caller.called} revokes the link of {name}."
+            add_event(session, id, "seat.revoked", text, caller.side)
     return teammates(session, caller, id)
 
 
@@ -150,6 +170,7 @@ def replace_token(session: Session, caller: Caller, id: str, token: str) -> Seat
             raise Conflict("This token has just been replaced.")
         issue(session, token, id, caller.side, caller.name)
         session.remove(TokenRow, hashed(caller.credential))
+        hand_over(session, id, hashed(caller.credential), hashed(token))
         if caller.name == PLAYER:
             _renew_invitation(game, caller.side, token)
             save_game(session, game)

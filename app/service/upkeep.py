@@ -10,6 +10,7 @@ from ..store.session import Session
 from ..store.tables import EventRow, GameRow, TokenRow
 from . import seats
 from .history import add_event
+from .running import stamp
 from .saving import name_of, tell_standing
 
 
@@ -47,6 +48,7 @@ def _renew_seed(session: Session, play: Play) -> None:
     """It may have been finished since the backup, which revealed its seed."""
     if play.dice_source == "server":
         play.journal.append(new_seed_entry(len(play.journal) + 1, play.seed))
+        stamp(play, -1)
         play.seed = new_seed()
         annotate(session, play)
 

@@ -11,7 +11,7 @@ from ..referee.models import PlaySummary, PlayView
 from ..referee.procedure import GameSoFar, Procedure
 from ..schemas.plays import Listing
 from ..store.games import GameAsStored
-from ..store.plays import Play, Ref, load_play, seat_part
+from ..store.plays import Play, Ref, load_play, row_of, seat_part
 from ..store.session import Row, Session
 from ..store.tables import PlayRow
 from ..text.data import encode, members, verbatim
@@ -54,6 +54,10 @@ def _unconfirmed(session: Session, play: Play) -> list[str]:
         if row["status"] != "confirmed" and reading and values.get(key) == reading.value:
             keys.add(key)
     return sorted(keys)
+
+
+def number_of(session: Session, ref: Ref) -> int | None:
+    return PlaySummary.model_validate_json(row_of(session, ref, "summary")["summary"]).number
 
 
 def _page(

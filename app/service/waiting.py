@@ -11,11 +11,14 @@ from ..store.plays import Ref, load_play
 from ..store.session import Session
 from ..store.tables import PlayRow, ProposalRow
 from . import proposals, views
-from .callers import Caller, admit
+from .callers import WATCHER, Caller, admit
+from .history import anchor
 
 
 def waiting(session: Session, caller: Caller, id: str) -> Waiting:
     admit(caller, id)
+    if caller.side == WATCHER:
+        return _with_news(GameAsStored(session, id), caller, [])
     game = GameAsStored(session, id)
     tasks = [Task(kind="alert", text=text) for text in game.rules.alerts.get(caller.side, ())]
     for side, host in game.rules.host_wishes.items():
@@ -55,4 +58,9 @@ def waiting(session: Session, caller: Caller, id: str) -> Waiting:
                     proposal=proposal,
                 )
             )
-    return Waiting(side=caller.side, commitment=game.rules.commitment, items=tasks)
+    return _with_news(game, caller, tasks)
+
+
+def _with_news(game: GameAsStored, caller: Caller, tasks: list[Task]) -> Waiting:
+    last = anchor(game.session, game.id).events
+    return Waiting(side=caller.side, commitment=game.rules.commitment, last_event=last, items=tasks)

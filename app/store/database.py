@@ -129,6 +129,7 @@ class Database:
         outcomes: list[tuple[Any, Exception | None]] = []
         while self._jobs and len(batch) < MOST_IN_A_COMMIT:
             batch.append(self._jobs.popleft())
+            session.events = []
             session.connection.execute("SAVEPOINT job")
             try:
                 outcomes.append((await batch[-1][0](session), None))

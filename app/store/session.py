@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Integer, bindparam, literal_column
 from sqlalchemy import Table as Columns
 from sqlmodel import SQLModel
 
+from ..schemas.history import Event
 from .query import Query
 
 Table = type[SQLModel]
@@ -69,6 +70,8 @@ def _delete(table: Table) -> Query:
 class Session:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        # What the write in hand has added to the games' histories, with each game's id.
+        self.events: list[tuple[str, Event]] = []
 
     def _rows(
         self, table: Table, wanted: str, where: dict[str, Any], newest_first: bool
@@ -103,6 +106,12 @@ class Session:
         """`which` is the row's id, or its seq."""
         query = _update(table, tuple(values), "seq" if isinstance(which, int) else "id")
         query.run(self.connection, {**values, "which": which})
+
+    def put(self, table: Table, id: str, **values: Any) -> None:
+        """Changes the row, or adds it."""
+        query = _update(table, tuple(values), "id")
+        if not query.run(self.connection, {**values, "which": id}).rowcount:
+            self.add(table, id=id, **values)
 
     def remove(self, table: Table, id: str) -> None:
         _delete(table).run(self.connection, {"id": id})

@@ -25,6 +25,7 @@ class TokenRow(SQLModel, table=True):
     # The token's SHA-256.
     id: str = Field(primary_key=True)
     game_id: str = Field(foreign_key="games.id", index=True)
+    # A watch token has "watch:" before the side that issued it.
     side: str
     name: str
     created_at: str
@@ -100,3 +101,31 @@ class NonceRow(SQLModel, table=True):
     __tablename__ = "nonces"
     # A digest of the game's id and the nonce.
     id: str = Field(primary_key=True)
+
+
+class NoticesRow(SQLModel, table=True):
+    """Where one token's holder wants to be told."""
+
+    __tablename__ = "notices"
+    id: str = Field(primary_key=True)
+    game_id: str = Field(foreign_key="games.id", index=True)
+    document: bytes
+
+
+class OutboxRow(SQLModel, table=True):
+    """A notice that has yet to be delivered."""
+
+    __tablename__ = "outbox"
+    id: str = Field(primary_key=True)
+    # Notices to one place go one at a time.
+    lane: str
+    due: float = Field(index=True)
+    document: bytes
+
+
+class AllowanceRow(SQLModel, table=True):
+    """The times at which something rationed was last done."""
+
+    __tablename__ = "allowances"
+    id: str = Field(primary_key=True)
+    document: bytes

@@ -103,7 +103,7 @@ async def change_team(page: Page) -> Response:
             token = parsed(TOKEN, {"token": form["token"]}).token
             await write(seats.replace_token, *seat, token)
             return page.go_to(f"{page.base}/team", (SEAT_COOKIE + page.game_id, token))
-        request = parsed(TEAMMATE, {"name": form.get("name", "")})
+        request = parsed(TEAMMATE, {"name": form.get("name", ""), "watch": "watch" in form})
         return _team(page, issued=await write(seats.add_teammate, *seat, request, page.idempotency))
     except Refusal as fault:
         return _team(page, fault)

@@ -18,7 +18,7 @@ from ..procedures.registry import PROCEDURES
 from ..procedures.wif.sides import ADJECTIVES, PLAYERS, SIDE_NAMES
 from ..referee.consent import is_acceptance
 from ..referee.throws import host_in_words
-from ..service.callers import Caller, admit
+from ..service.callers import Caller, admit, check_not_watching
 from ..service.idempotency import Idempotency
 from ..service.reports import title_of
 from ..text.words import counted
@@ -83,6 +83,11 @@ class Page(Call):
         return f"/games/{self.caller.game}" if self.caller.game else "/play"
 
     @property
+    def address(self) -> str:
+        """Where players reach the site, with no slash at its end."""
+        return self.services.settings.url or str(self.base_url).rstrip("/")
+
+    @property
     def idempotency(self) -> Idempotency:
         """Each form carries its own key, so that a double tap makes one thing."""
         # A form that is changed and sent again is a new request; its nonce is new on every load.
@@ -119,7 +124,7 @@ class Page(Call):
         response = RedirectResponse(path, 303, HEADERS)
         if cookie:
             # Lax, so that a link in a mail arrives signed in. No GET changes anything.
-            secure = self.url.scheme == "https"
+            secure = self.url.scheme == "https" or self.address.startswith("https:")
             response.set_cookie(*cookie, COOKIE_SECONDS, secure=secure, httponly=True)
         return response
 
@@ -134,6 +139,7 @@ class PageRoute(APIRoute):
                 if guarded:
                     page.caller = page.visitor(page.game)
                 if request.method == "POST":
+                    check_not_watching(page.caller)
                     form = await page.form(max_files=0, max_fields=MOST_FIELDS)
                     page.fields = {name: str(value) for name, value in form.items()}
                 named = {name: value for name, value in page.path_params.items() if name != "game"}

@@ -14,6 +14,7 @@ from ..referee.procedure import Procedure
 from ..schemas.answers import read_answers
 from ..schemas.plays import CorrectionRequest, VoidRequest
 from ..service import answering, corrections, orders, records, reports, views, voiding
+from ..service.callers import WATCHER
 from ..service.verify import Mismatch, verify
 from ..store.plays import Ref
 from ..text.fields import parsed
@@ -29,7 +30,9 @@ def _show(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:
     question = None if view.proposed_correction else view.question
     mine = (
         question
-        if question and (not page.game or question.side in (None, page.caller.side))
+        if question
+        and page.caller.side != WATCHER
+        and (not page.game or question.side in (None, page.caller.side))
         else None
     )
     return page.render(

@@ -5,8 +5,10 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from ..api.call import OPEN
+from ..api.kinds import KINDS
+from ..errors import NotFound
 from ..procedures.registry import PROCEDURES
-from . import books, games, home, opening, plays
+from . import books, games, home, notices, opening, plays
 from .page import HEADERS, HERE, Page, Pages
 from .wif import odds, orders, roster, set_up
 
@@ -22,8 +24,15 @@ async def docs(page: Page) -> Response:
     return response
 
 
+@pages.get("/problems/{kind}", openapi_extra=OPEN)
+async def problem(page: Page, kind: str) -> Response:
+    if kind not in KINDS:
+        raise NotFound("There is no such kind of problem.")
+    return page.render("problem", kind=kind, kinds=KINDS)
+
+
 def routes() -> list[BaseRoute]:
-    modules = (home, games, orders, roster, books, set_up, odds)
+    modules = (home, games, notices, orders, roster, books, set_up, odds)
     return [
         *[*module.pages.routes for module in modules],
         *[*opening.pages_of(each).routes for each in PROCEDURES.values() if not each.set_up_page],

@@ -63,8 +63,8 @@ def test_an_invented_event_is_rejected(record, event):
 def test_a_changed_die_decision_cell_unit_or_outcome_is_rejected_even_with_a_new_digest(record):
     printed = {"id", "air_to_air", "air_to_sea", "defense", "anti_air"}
     for path, value in leaves(record):
-        # Only a throw's nonce makes dice here, so nothing but the digest holds the others.
-        idle = path[-1] == "nonce" and "event" not in at(record, path[:-1])
+        # Nothing but the digest holds a time, or a nonce that makes no die.
+        idle = path[-1] == "at" or (path[-1] == "nonce" and "event" not in at(record, path[:-1]))
         replayed = path[0] in ("journal", "outcome", "dice") and not idle
         if replayed or (path[0] == "forces" and path[-1] in printed):
             with pytest.raises(Mismatch):

@@ -111,8 +111,9 @@ def _check_history(events: list[Event], records: list[Record], waiting: list[Pla
     require(
         {e.combat for e in events if e.combat} == there, "The combats are not those of the history."
     )
+    opened = dict.fromkeys(event.combat for event in events if event.combat in endings)
     require(
-        endings.keys() == {record.id for record in records},
+        list(opened) == [record.id for record in records],
         "The finished combats are not those of the history.",
     )
     for record in records:
@@ -143,7 +144,7 @@ def _superseded(records: list[Record], waiting: list[PlayView]) -> set[str | Non
     ids = {record.digest: record.id for record in records}
     named = [r.previous["digest"] if r.format == 1 else r.previous for r in records if r.previous]
     agreed = [view for view in waiting if not (view.question and is_acceptance(view.question.key))]
-    return {ids[digest] for digest in named} | {view.corrects for view in agreed if view.corrects}
+    return {*(ids[digest] for digest in named), *filter(None, (view.corrects for view in agreed))}
 
 
 def _check_digest(

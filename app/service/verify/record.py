@@ -116,6 +116,8 @@ def check_record(document: Any, known: dict[str, Checked]) -> Checked:
     findings = [record.notice] if record.notice else []
     findings += _dice_findings(procedure, record)
 
+    # No replay can tell when an entry was written. Only the digest holds that.
+    record.journal = [replace(entry, at=None) for entry in record.journal]
     replay = Replay(record, terms, carried)
     state, _ = proceed(procedure, facts, procedure.start(facts), terms, replay)
     require(record.void or state.step == DONE, "The journal does not show it to be complete.")

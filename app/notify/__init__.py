@@ -1,0 +1,1 @@
+"""Delivering notices, by mail and by webhook."""
