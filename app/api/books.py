@@ -12,13 +12,11 @@ from ..schemas.books import (
     ChartName,
 )
 from ..service import books
-from ..text.sheets import text_of
 from .call import Call, router, text_reply
+from .uploads import CSV, SHEET_BODY
 
 routes = router("Chart books")
 ONE = "/v1/chart-books/{id}"
-CSV = "text/csv"
-GRID_BODY = {"requestBody": {"required": True, "content": {CSV: {"schema": {"type": "string"}}}}}
 
 
 @routes.post("/v1/chart-books", status_code=201, response_model=Book)
@@ -52,10 +50,10 @@ async def export_chart(call: Call, id: str, chart: ChartName) -> Response:
     return call.reply(call.database.read(books.export, call.caller, id, chart), media_type=CSV)
 
 
-@routes.put(ONE + "/{chart}", response_model=BookChange, openapi_extra=GRID_BODY)
+@routes.put(ONE + "/{chart}", response_model=BookChange, openapi_extra=SHEET_BODY)
 async def load_chart(call: Call, id: str, chart: ChartName) -> Response:
-    """Loads a grid: CSV, or text pasted from a spreadsheet."""
-    text = text_of(await call.body())
+    """Loads a grid: CSV, pasted cells or a workbook."""
+    text = await call.body()
     return call.reply(await call.database.write(books.load_grid, call.caller, id, chart, text))
 
 

@@ -1,19 +1,16 @@
 """A chart as a grid: column bands in the first row, row bands in the first column."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 
 from ..errors import Malformed, pointer_to
-from ..text.sheets import Row, cell_name, read_table
+from ..text.sheets import Row, Sheet, cell_name, read_sheets, write_csv
 from ..text.spelling import mangled, tidy
 from ..text.words import quoted
 from .bands import Band, read_band
 from .chart import MOST_READINGS, Address, Chart, Reading
-from .labels import ACROSS, DOWN, axes_in, charts_in
+from .labels import ACROSS, DOWN, axes_in, chart_called, charts_in
 from .spec import ChartSpec
 
 MOST_FAULTS = 20
@@ -131,18 +128,38 @@ class _Reader:
 
 
 def read_grid(
-    chart: ChartSpec, text: str, by: str, at: str, others: Iterable[ChartSpec] = ()
+    chart: ChartSpec, data: bytes | str, by: str, at: str, others: Iterable[ChartSpec] = ()
 ) -> tuple[Chart, list[str]]:
     """The chart in a grid, and what was passed over. A label of one of `others` is refused."""
     charts = [chart, *others]
-    titles, table = read_table(text, partial(_find_header, charts))
-    if not table:
+    sheets, notes = read_sheets(data, lambda sheet: _find_header(charts, sheet.rows) is not None)
+    if sheets[1:]:
+        sheets = [sheet for sheet in sheets if chart_called(sheet.name, charts) is chart]
+        if len(sheets) != 1:
+            raise Malformed(
+                f"This workbook has several grids. Name one sheet {chart.name}, or load the "
+                "workbook as a whole book."
+            )
+    sheet = sheets[0] if sheets else Sheet("", [])
+    with sheet.named_in_faults():
+        if chart_called(sheet.name, charts) not in (None, chart):
+            raise Malformed("It is named for another chart. Load it as that chart, or rename it.")
+        grid, passed_over = grid_in(charts, sheet.rows, by, at)
+    return grid, notes + passed_over
+
+
+def grid_in(
+    charts: Sequence[ChartSpec], lines: list[Row], by: str, at: str
+) -> tuple[Chart, list[str]]:
+    """Reads rows as the first of the charts."""
+    chart = charts[0]
+    if (start := _find_header(charts, lines)) is None:
         raise Malformed(
             "No row of column bands was found. Leave the corner empty, put the column bands "
             "across the first row and the row bands down the first column, and separate cells "
             "with commas, semicolons or tabs."
         )
-    header, *body = table
+    titles, (header, *body) = lines[:start], lines[start:]
     margin = min((row.margin for row in body), default=0)
     reader = _Reader(charts)
     if _is_heading(header.cell(margin)):
@@ -188,27 +205,30 @@ def read_grid(
     return Chart(across, down, tuple(readings)).checked(), reader.warnings
 
 
-def layout(spec: ChartSpec, chart: Chart) -> list[list[str]]:
-    """The header and rows of a grid that holds all that the chart knows."""
-    known = [address for address in chart.cells if address]
-    columns = sorted({(b, 0) for b in chart.across.bands} | {(a.columns, a.shift) for a in known})
-    rows = sorted({*chart.down.bands} | {address.rows for address in known})
+def axes_of(cells: Collection[Address]) -> tuple[set[Heading], set[Band]]:
+    return {(cell.columns, cell.shift) for cell in cells}, {cell.rows for cell in cells}
+
+
+def layout(spec: ChartSpec, chart: Chart, wanted: Collection[Address] = ()) -> list[list[str]]:
+    """The header and rows of a grid that holds all that the chart knows, and has room for more."""
+    values = chart.values
+    across, down = axes_of([*values, *wanted])
+    columns = sorted(across | {(band, 0) for band in chart.across.bands})
+    rows = sorted(down.union(chart.down.bands))
     if (limits := spec.rows.limits) and not (rows or columns):
         rows = [Band(total, total) for total in range(limits.low, limits.high + 1)]
-    grid = [[spec.corner, *(_heading_text(*heading) for heading in columns)]]
-    for row in rows:
-        cells = (chart.cells.get(Address(band, row, shift)) for band, shift in columns)
-        grid.append([str(row), *(spec.for_spreadsheet(c.value) if c else "" for c in cells)])
-    return grid
+    places = {heading: place for place, heading in enumerate(columns, 1)}
+    lines = {row: [str(row)] + [""] * len(columns) for row in rows}
+    for cell, value in values.items():
+        lines[cell.rows][places[cell.columns, cell.shift]] = spec.for_spreadsheet(value)
+    return [[spec.corner, *(heading_text(*heading) for heading in columns)], *lines.values()]
 
 
-def _heading_text(band: Band, shift: int) -> str:
+def heading_text(band: Band, shift: int) -> str:
     return f"{band} shifted {shift:+}" if shift else str(band)
 
 
 def write_grid(spec: ChartSpec, chart: Chart, title: str | None = None) -> str:
     grid = layout(spec, chart)
     title = title or (None if grid[0][1:] else HOW_TO)
-    text = io.StringIO()
-    csv.writer(text).writerows([[title], *grid] if title else grid)
-    return text.getvalue()
+    return write_csv([[title], *grid] if title else grid)

@@ -16,6 +16,12 @@ def charts_in(label: str, charts: Iterable[ChartSpec]) -> set[ChartSpec]:
     return {chart for chart in charts if re.search(rf"\b(?:{chart.words})\b", tidy(label))}
 
 
+def chart_called(name: str, charts: Iterable[ChartSpec]) -> ChartSpec | None:
+    """The chart with just this name, however its words are joined."""
+    plain = re.sub(r"[\W_]+", "_", tidy(name))
+    return next((chart for chart in charts if chart.name == plain), None)
+
+
 def axes_in(label: str, direction: str, charts: Sequence[ChartSpec]) -> dict[str, str]:
     """The axes that a label names, by their `words`, and which way it says that each runs.
 

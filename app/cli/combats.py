@@ -10,7 +10,6 @@ from ..procedures.registry import FIRST, PROCEDURES
 from ..procedures.wif.force_sheet import KINDS, read_forces
 from ..procedures.wif.sides import SIDES
 from ..referee.models import PlayView
-from ..text.sheets import text_of
 from . import prompt, tables
 from .connection import connect, progress, show_json
 from .files import read_bytes, read_object
@@ -37,12 +36,12 @@ def _request(options: Namespace) -> dict[str, Any] | None:
     for force, sheets in zip(forces, (options.axis, options.allies), strict=True):
         for sheet in sheets:
             try:
-                units, notes = read_forces(text_of(read_bytes(sheet)), taken)
+                read = read_forces(read_bytes(sheet), taken)
             except Malformed as fault:
                 raise Malformed(f"{sheet}: {fault.detail}") from None
-            for kind in KINDS:
-                force[kind] = [*force.get(kind, ()), *units[kind]]
-            for note in notes:
+            for kind, units in read.as_json().items():
+                force[kind] = [*force.get(kind, ()), *units]
+            for note in read.warnings:
                 print(f"{sheet}: {note}", file=sys.stderr)
     return request
 

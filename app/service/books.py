@@ -99,11 +99,13 @@ def template(chart: str) -> str:
     return write_grid(CHARTS[chart], Chart())
 
 
-def _grid_in(text: str, chart: str, caller: Caller) -> tuple[Chart, list[str]]:
+def _grid_in(text: bytes | str, chart: str, caller: Caller) -> tuple[Chart, list[str]]:
     return read_grid(CHARTS[chart], text, caller.signature(None), now(), CHARTS.values())
 
 
-def load_grid(session: Session, caller: Caller, id: str, chart: str, text: str) -> BookChange:
+def load_grid(
+    session: Session, caller: Caller, id: str, chart: str, text: bytes | str
+) -> BookChange:
     stored = book_for(session, caller, id)
     stored.check_writable()
     grid, notes = _grid_in(text, chart, caller)

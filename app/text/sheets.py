@@ -2,17 +2,20 @@
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
 from ..errors import Malformed
+from .words import quoted
+from .workbooks import ZIP, read_workbook
 
 MOST_ROWS = 2_000
 MOST_COLUMNS = 600
-# How .xlsx, .ods and .numbers (zip archives) and .xls begin.
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# How .xls files and workbooks with a password begin.
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 class Row(NamedTuple):
@@ -28,11 +31,31 @@ class Row(NamedTuple):
         return next(place for place, cell in enumerate(self.cells) if cell)
 
 
+class Sheet(NamedTuple):
+    # Empty for CSV and pasted cells.
+    name: str
+    rows: list[Row]
+
+    def says(self, message: str) -> str:
+        return f"Sheet {quoted(self.name)}: {message}" if self.name else message
+
+    @contextmanager
+    def named_in_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except Malformed as fault:
+            fault.detail = self.says(fault.detail)
+            fault.args = (fault.detail,)
+            for error in fault.more.get("errors", ()):
+                error["detail"] = self.says(error["detail"])
+            raise
+
+
 def text_of(data: bytes) -> str:
-    if data.startswith(WORKBOOKS):
+    if data.startswith(OLD_WORKBOOK):
         raise Malformed(
-            "This is a workbook file. Open it, select the cells, copy them, and paste them as "
-            "text; or save the sheet as CSV and send that."
+            "This is an .xls workbook, or one with a password. Save it as .xlsx, .ods or CSV with "
+            "no password, or copy its cells and paste them."
         )
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if text is None:
@@ -40,35 +63,54 @@ def text_of(data: bytes) -> str:
     return str(text)
 
 
-def read_table(
-    text: str, find_header: Callable[[list[Row]], int | None]
-) -> tuple[list[Row], list[Row]]:
-    """The rows above the header, and the rows from it on; nothing if there is no header.
+def read_sheets(
+    data: bytes | str, fits: Callable[[Sheet], bool], most_rows: int = MOST_ROWS
+) -> tuple[list[Sheet], list[str]]:
+    """The sheets that `fits` accepts in a workbook, CSV or pasted cells, and notes on the rest.
 
-    The separator is the first of tab, semicolon and comma under which a header is found.
+    Text is one sheet. Its separator is the first of tab, semicolon and comma under which it fits.
     """
+    if isinstance(data, bytes) and data.startswith(ZIP):
+        sheets, notes = [], []
+        for tab in read_workbook(data):
+            sheet = Sheet(tab.name, [] if tab.hidden else _rows(tab.lines, most_rows))
+            if sheet.rows and fits(sheet):
+                sheets.append(sheet)
+            elif sheet.rows or tab.hidden:
+                why = "is hidden" if tab.hidden else "has no table that is known"
+                notes.append(f"The sheet {quoted(tab.name)} {why}, and was passed over.")
+        return sheets, notes
+    text = (data if isinstance(data, str) else text_of(data)).removeprefix("\ufeff")
     for separator in "\t;,":
+        lines = csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+        )
         try:
-            rows = _rows(text.removeprefix("\ufeff"), separator)
+            sheet = Sheet("", _rows(lines, most_rows))
         except csv.Error as error:
             raise Malformed(f"This cannot be read as CSV: {error}.") from None
-        if (header := find_header(rows)) is not None:
-            return rows[:header], rows[header:]
+        if fits(sheet):
+            return [sheet], []
     return [], []
 
 
-def _rows(text: str, separator: str) -> list[Row]:
+def _rows(lines: Iterable[list[str]], most_rows: int) -> list[Row]:
     rows = []
-    lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     for number, line in enumerate(lines, 1):
         cells = [cell.strip() for cell in line]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             rows.append(Row(number, cells))
-        if len(rows) > MOST_ROWS or len(cells) > MOST_COLUMNS:
-            raise Malformed(f"A sheet has at most {MOST_ROWS} rows and {MOST_COLUMNS} columns.")
+        if len(rows) > most_rows or len(cells) > MOST_COLUMNS:
+            raise Malformed(f"A sheet has at most {most_rows} rows and {MOST_COLUMNS} columns.")
     return rows
+
+
+def write_csv(lines: Iterable[list[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(lines)
+    return text.getvalue()
 
 
 def cell_name(row: int, column: int) -> str:

@@ -17,8 +17,8 @@ _FORMULA = re.compile(r"=.*|#.*|err:\d+|[-+]?\d*[.,]\d+")
 
 def tidy(text: str) -> str:
     """Lower case, plain dashes and single spaces, without a spreadsheet's text-marking quote."""
-    plain = unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
-    return " ".join(plain.split()).lstrip("'")
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)
+    return " ".join(plain.lower().split()).lstrip("'")
 
 
 def mangled(text: str) -> str | None:

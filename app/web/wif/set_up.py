@@ -110,13 +110,13 @@ def _add_pasted(page: Page, request: Request, notes: list[str]) -> None:
         if text := page.fields.get(f"/{side}/paste", "").strip("\r\n "):
             with pointing_at(f"/{side}/paste"):
                 if f"/{side}/add" not in page.fields:
-                    notes += _make_way(request[side], side, read_forces(text, set())[0])
+                    notes += _make_way(request[side], side, read_forces(text, set()).as_json())
                 taken = {unit["id"] for s in SIDES for kind in KINDS for unit in request[s][kind]}
-                units, passed_over = read_forces(text, taken)
-            notes += passed_over
+                sheet = read_forces(text, taken)
+            notes += sheet.warnings
             del page.fields[f"/{side}/paste"]
-            for kind in KINDS:
-                request[side][kind] += [unit | {"pasted": True} for unit in units[kind]]
+            for kind, units in sheet.as_json().items():
+                request[side][kind] += [unit | {"pasted": True} for unit in units]
 
 
 def _make_way(force: Request, side: str, sheet: dict[str, list[Request]]) -> list[str]:

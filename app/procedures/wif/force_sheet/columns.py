@@ -1,6 +1,8 @@
 """What the columns of a force sheet mean, for each kind of unit."""
 
 import re
+from collections.abc import Collection
+from functools import lru_cache
 from typing import get_args
 
 from ....errors import Malformed
@@ -39,20 +41,33 @@ _SPELLINGS = {
     "face_down": "Face down",
     "deaths_head": "Skull, death's head",
     "other": "Other",
+    "year": "Year",
+    "section": "Section, sea box, box, sea box section",
+    "attack": "Attack, att, atk",
+    "convoy_points": "Convoy points",
+    "standing_by": "Standing by",
+    "search_bonus": "Search bonus",
 }
 TITLES = {field: each.partition(",")[0] for field, each in _SPELLINGS.items()}
 # Columns that no rule reads, whatever they hold.
 _HARMLESS = re.compile(
-    r"(note|remark|comment).*|year|date|turn|range|rng|speed|move(ment)?|str(at(egic)?)?|attack"
+    r"(note|remark|comment).*|date|turn|range|rng|speed|move(ment)?|str(at(egic)?)?"
     r"|(shore)?bombardment|pilot|hex|kit|sheet|row|index"
 )
+# The fields that only an engagement has, each with its greatest value.
+AT_SEA = {"section": 4, "attack": 99, "convoy_points": 99, "standing_by": 1, "search_bonus": 2}
 NUMBERS = {
-    "aircraft": ("air_to_air", "air_to_sea", "tactical", "build_cost", "count"),
-    "ships": ("defense", "anti_air", "build_cost", "cost_1", "cost_2", "count"),
+    "aircraft": (
+        "air_to_air", "air_to_sea", "tactical", "build_cost", "count", "section", "search_bonus",
+    ),
+    "ships": (
+        "defense", "anti_air", "build_cost", "cost_1", "cost_2", "count", "section", "attack",
+        "convoy_points",
+    ),
     "ground_units": ("count",),
-}
+}  # fmt: skip
 MARKS = {
-    "aircraft": ("kamikaze", "bracketed", "face_down"),
+    "aircraft": ("kamikaze", "bracketed", "face_down", "standing_by"),
     "ships": ("damaged", "outside"),
     "ground_units": ("kamikaze",),
 }
@@ -76,6 +91,7 @@ _TELLTALES = {
 }
 
 
+@lru_cache(4096)
 def _key(header: str) -> str:
     return re.sub(r"[\W_]|(?<=\W)(rating|factor|value)s?", "", tidy(header))
 
@@ -84,7 +100,7 @@ _FIELDS = {_key(name): field for field, each in _SPELLINGS.items() for name in e
 
 
 def is_header(row: Row) -> bool:
-    fields = {_FIELDS.get(_key(cell)) for cell in row.cells} - {None}
+    fields = {_FIELDS.get(_key(cell[:60])) for cell in row.cells} - {None, "year"}
     needed = fields & {"type", "defense", "air_to_air", "anti_air"}
     return len(fields) >= 2 and bool(needed) and not any(map(is_type, row.cells))
 
@@ -116,14 +132,20 @@ def could_be(text: str, kind: str) -> list[str]:
 class Header:
     """The place of each field's column, and of the columns that are not known."""
 
-    def __init__(self, row: Row) -> None:
-        self.row = row
+    def __init__(self, row: Row, unwanted: Collection[str]) -> None:
+        self.row, self.unwanted = row, unwanted
+        # The places of known columns that this reading has no use for.
+        self.unread: list[int] = []
         self.unknown: list[int] = []
         self._places: dict[str, int] = {}
         self._aa: int | None = None
         for place, cell in enumerate(row.cells):
-            field = _FIELDS.get(key := _key(cell))
-            if key == "aa" and self._aa is None:
+            field = _FIELDS.get(key := _key(cell[:60]))
+            if field in unwanted:
+                self.unread.append(place)
+            elif field == "year":
+                self._places.setdefault(field, place)
+            elif key == "aa" and self._aa is None:
                 self._aa = place
             elif field in self._places or key == "aa":
                 raise Malformed(

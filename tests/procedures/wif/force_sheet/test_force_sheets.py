@@ -4,20 +4,24 @@ import pytest
 
 from wif_kamikaze.errors import Malformed
 from wif_kamikaze.procedures.wif.force_sheet import free_id, read_forces
-from wif_kamikaze.text.sheets import text_of
 
 PLANES = "Power,Type,Unit,Name,Year,ATA,ATS,TAC,Cost,Other\nJapan,NAV,X1,Héron,1945,(4),6,,2,Bl. Skull\nJapan,FTR,X2,,1944,7,,1,2,\nJapan,FTR,X2,,1944,7,,1,2,\n"
 SHIPS = "Type,Class,Name,Defence,AA,Carrier,Cost 1,Cost 2,Count\nCV,CVL,Osprey,5,2,3,1,2,\nSCS,CA,Town,6,1,,1,1,22\n"
 
 
+def units_and_notes(text, taken):
+    sheet = read_forces(text, taken)
+    return sheet.as_json(), sheet.warnings
+
+
 def read(text, field, kind="aircraft"):
-    return [unit.get(field) for unit in read_forces(text, set())[0][kind]]
+    return [unit.get(field) for unit in read_forces(text, set()).as_json()[kind]]
 
 
 def test_a_force_sheet_is_read_by_the_players_headers():
-    units, notes = read_forces(PLANES + "\n" + SHIPS, {"town-3"})
+    units, notes = units_and_notes(PLANES + "\n" + SHIPS, {"town-3"})
     assert units["aircraft"][0] == {
-        "id": "héron", "name": "X1 Héron", "type": "NAV", "power": "Japan", "air_to_air": 4, "bracketed": True,
+        "id": "héron", "name": "X1 Héron", "type": "NAV", "power": "japan", "air_to_air": 4, "bracketed": True,
         "air_to_sea": 6, "build_cost": 2, "deaths_head": "black",
     }  # fmt: skip
     assert [unit["id"] for unit in units["aircraft"][1:] + units["ships"]] == [
@@ -41,7 +45,7 @@ def test_a_force_sheet_is_read_by_the_players_headers():
     ],
 )
 def test_a_force_sheet_as_a_spreadsheet_saves_it_is_the_clean_one(data):
-    assert read_forces(text_of(data), set()) == read_forces(PLANES, set())
+    assert read_forces(data, set()) == read_forces(PLANES, set())
 
 
 @pytest.mark.parametrize(
@@ -59,7 +63,7 @@ def test_a_fault_in_a_force_sheet_names_its_cell(old, new, saying):
 
 
 def test_a_total_row_is_not_a_ship():
-    units, (note,) = read_forces(SHIPS + "Total,,,11,3\n", set())
+    units, (note,) = units_and_notes(SHIPS + "Total,,,11,3\n", set())
     assert (len(units["ships"]), "Row 4" in note) == (2, True)
 
 
@@ -174,7 +178,7 @@ def test_blanks_that_are_normal_mean_none():
 
 def test_harmless_columns_are_passed_over():
     sheet = "Type,ATA,Year,Range,Notes,Paint\nFTR,6,1944,9,2,green\n"
-    units, notes = read_forces(sheet, set())
+    units, notes = units_and_notes(sheet, set())
     assert units["aircraft"] == [{"id": "ftr", "type": "FTR", "air_to_air": 6}]
     assert notes == ["The column 'Paint' is not known, and was passed over."]
 
