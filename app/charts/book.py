@@ -49,6 +49,14 @@ class Book(Struct, frozen=True, dict=True):
     def with_chart(self, name: str, chart: Chart) -> Book:
         return replace(self, charts={**self.charts, name: chart})
 
+    def without_plays(self) -> Book:
+        """With no word of the play in which each cell was read."""
+        charts = {
+            name: replace(chart, readings=tuple(replace(r, combat=None) for r in chart.readings))
+            for name, chart in self.charts.items()
+        }
+        return replace(self, charts=charts)
+
     @property
     def notice(self) -> str | None:
         return PRACTICE_NOTICE if self.practice else None

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,6 +40,12 @@ class Address(NamedTuple):
     rows: Band
     shift: int = 0
 
+    def covers(self, other: Address) -> bool:
+        pairs = (self.columns, other.columns), (self.rows, other.rows)
+        inside = all(band.low in own and band.high in own for own, band in pairs)
+        # A shifted cell is wherever the known bands lead.
+        return inside or self.shift != other.shift
+
     def __str__(self) -> str:
         shifted = f" shifted {self.shift:+}" if self.shift else ""
         return f"column {self.columns}{shifted}, row {self.rows}"
@@ -49,8 +55,9 @@ class Axis:
     def __init__(self, bands: Iterable[Band | None]) -> None:
         self.bands = sorted({band for band in bands if band and band.printed})
         self._lows = [band.low for band in self.bands]
+        self.band_of = lru_cache(1024)(self._band_of)
 
-    def band_of(self, value: int) -> Band:
+    def _band_of(self, value: int) -> Band:
         place = bisect_right(self._lows, value) - 1
         return self.bands[place] if place >= 0 and value in self.bands[place] else lone(value)
 
@@ -113,7 +120,9 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
             for first, second in pairwise(axis.bands):
                 if first.overlaps(second):
                     raise Illegal(f"The {name} bands '{first}' and '{second}' overlap.")
-        for reading in self.readings:
+        # Where every reading has a cell to itself, none can contradict another.
+        alone = len(self.cells) == len(self.readings) and None not in self.cells
+        for reading in () if alone else self.readings:
             known = self.value(reading.column, reading.row, reading.shift)
             if known != reading.value:
                 raise Illegal(
@@ -123,8 +132,19 @@ class Chart(Struct, frozen=True, dict=True, omit_defaults=True):
                 )
         return self
 
-    def learning(self, reading: Reading) -> Chart:
-        return replace(self, readings=(*self.readings, *_spread(reading))).checked()
+    def learning(self, *readings: Reading) -> Chart:
+        facts = [*_spread(reading) for reading in readings]
+        return replace(self, readings=(*self.readings, *facts)).checked()
+
+    def filling(self, readings: Iterable[Reading]) -> Chart:
+        """Learns these, except where the cell is known to say something else."""
+        return self.learning(
+            *(r for r in readings if self.value(r.column, r.row, r.shift) in (None, r.value))
+        )
+
+    def reads_like(self, other: Chart) -> bool:
+        same_bands = (self.across.bands, self.down.bands) == (other.across.bands, other.down.bands)
+        return same_bands and self.values == other.values
 
     def forgetting(self, column: int, row: int, shift: int) -> Chart:
         address = self.address(column, row, shift)

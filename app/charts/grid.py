@@ -1,50 +1,45 @@
 """A chart as a grid: column bands in the first row, row bands in the first column."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from ..errors import Malformed, pointer_to
-from ..text.sheets import Row, Sheet, cell_name, read_sheets, write_csv
+from ..text.sheets import Row, Sheet, cell_name, read_sheets
 from ..text.spelling import mangled, tidy
 from ..text.words import quoted
 from .bands import Band, read_band
-from .chart import MOST_READINGS, Address, Chart, Reading
+from .chart import MOST_READINGS, Chart, Reading
 from .labels import ACROSS, DOWN, axes_in, chart_called, charts_in
 from .spec import ChartSpec
 
 MOST_FAULTS = 20
 MOST_BANDS = 500
-HOW_TO = (
-    "Type your chart's column bands across the next row and its row bands down the first column. "
-    "Write bands as '5 to 7' or 'up to -4' and dice as 'lowest 1 of 3'. Write none for no effect "
-    "and leave unknown cells empty."
-)
 _SHIFTED = re.compile(r"(.*) shifted ([-+][0-9]{1,2})")
 Heading = tuple[Band, int]
 
 
-def _read_heading(text: str) -> Heading:
+def read_heading(text: str) -> Heading:
     """A column's band, and the shift of a reading that was remembered with one."""
     if found := _SHIFTED.fullmatch(tidy(text)):
         return read_band(found[1]), int(found[2])
     return read_band(text), 0
 
 
-def _is_heading(text: str) -> bool:
+def is_heading(text: str) -> bool:
     try:
-        return len(text) < 40 and bool(_read_heading(text))
+        return len(text) < 40 and bool(read_heading(text))
     except Malformed:
         return bool(mangled(text))
 
 
-def _find_header(charts: Sequence[ChartSpec], rows: list[Row]) -> int | None:
+def find_header(charts: Sequence[ChartSpec], rows: list[Row]) -> int | None:
     """The row with the most bands. A title may hold a number too, but has no row band under it."""
     best: tuple[int, bool, int] | None = None
     for n, row in enumerate(rows[:30]):
-        if bands := [place for place, cell in enumerate(row.cells) if place and _is_heading(cell)]:
+        if bands := [place for place, cell in enumerate(row.cells) if place and is_heading(cell)]:
             below = rows[n + 1].cells[: bands[0]] if rows[n + 1 :] else []
-            score = (len(bands), any(map(_is_heading, below)), -n)
+            score = (len(bands), any(map(is_heading, below)), -n)
             best = max(best or score, score)
     # A template that is still empty is known by its corner.
     corners = [[chart.corner] for chart in charts]
@@ -98,7 +93,7 @@ class _Reader:
 
     def heading(self, text: str, row: int, column: int, seen: dict[int, Heading]) -> Heading | None:
         try:
-            band, shift = _read_heading(text)
+            band, shift = read_heading(text)
         except Malformed as error:
             self.fault(row, column, error.detail)
             return None
@@ -113,7 +108,7 @@ class _Reader:
 
     def row_band(self, row: Row, margin: int, seen: dict[int, Heading]) -> Band | None:
         label = row.cells[margin]
-        if not row.cells[margin + 1 :] and not _is_heading(label):
+        if not row.cells[margin + 1 :] and not is_heading(label):
             self.warnings.append(f"Row {row.number} was passed over as a note: {quoted(label)}.")
             return None
         heading = self.heading(label, row.number, margin, seen)
@@ -132,7 +127,7 @@ def read_grid(
 ) -> tuple[Chart, list[str]]:
     """The chart in a grid, and what was passed over. A label of one of `others` is refused."""
     charts = [chart, *others]
-    sheets, notes = read_sheets(data, lambda sheet: _find_header(charts, sheet.rows) is not None)
+    sheets, notes = read_sheets(data, lambda sheet: find_header(charts, sheet.rows) is not None)
     if sheets[1:]:
         sheets = [sheet for sheet in sheets if chart_called(sheet.name, charts) is chart]
         if len(sheets) != 1:
@@ -153,7 +148,7 @@ def grid_in(
 ) -> tuple[Chart, list[str]]:
     """Reads rows as the first of the charts."""
     chart = charts[0]
-    if (start := _find_header(charts, lines)) is None:
+    if (start := find_header(charts, lines)) is None:
         raise Malformed(
             "No row of column bands was found. Leave the corner empty, put the column bands "
             "across the first row and the row bands down the first column, and separate cells "
@@ -162,9 +157,10 @@ def grid_in(
     titles, (header, *body) = lines[:start], lines[start:]
     margin = min((row.margin for row in body), default=0)
     reader = _Reader(charts)
-    if _is_heading(header.cell(margin)):
+    if is_heading(header.cell(margin)):
         reader.fault(header.number, margin, "the corner must be empty or a title, not a band.")
-    reader.label(header, margin, DOWN)
+    if header.cell(margin) != chart.corner:
+        reader.label(header, margin, DOWN)
     for above in titles[-1:]:
         for place in range(margin + 1, len(above.cells)):
             reader.label(above, place, ACROSS)
@@ -203,32 +199,3 @@ def grid_in(
         reader.refuse()
     across, down = (tuple(band for band, _ in axis.values()) for axis in (columns, rows))
     return Chart(across, down, tuple(readings)).checked(), reader.warnings
-
-
-def axes_of(cells: Collection[Address]) -> tuple[set[Heading], set[Band]]:
-    return {(cell.columns, cell.shift) for cell in cells}, {cell.rows for cell in cells}
-
-
-def layout(spec: ChartSpec, chart: Chart, wanted: Collection[Address] = ()) -> list[list[str]]:
-    """The header and rows of a grid that holds all that the chart knows, and has room for more."""
-    values = chart.values
-    across, down = axes_of([*values, *wanted])
-    columns = sorted(across | {(band, 0) for band in chart.across.bands})
-    rows = sorted(down.union(chart.down.bands))
-    if (limits := spec.rows.limits) and not (rows or columns):
-        rows = [Band(total, total) for total in range(limits.low, limits.high + 1)]
-    places = {heading: place for place, heading in enumerate(columns, 1)}
-    lines = {row: [str(row)] + [""] * len(columns) for row in rows}
-    for cell, value in values.items():
-        lines[cell.rows][places[cell.columns, cell.shift]] = spec.for_spreadsheet(value)
-    return [[spec.corner, *(heading_text(*heading) for heading in columns)], *lines.values()]
-
-
-def heading_text(band: Band, shift: int) -> str:
-    return f"{band} shifted {shift:+}" if shift else str(band)
-
-
-def write_grid(spec: ChartSpec, chart: Chart, title: str | None = None) -> str:
-    grid = layout(spec, chart)
-    title = title or (None if grid[0][1:] else HOW_TO)
-    return write_csv([[title], *grid] if title else grid)

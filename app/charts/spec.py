@@ -48,5 +48,9 @@ class ChartSpec(Struct, frozen=True, eq=False, kw_only=True):
         return NONE if plain in NO_EFFECT else self.grammar(text, plain)
 
     @property
+    def title(self) -> str:
+        return self.name.replace("_", "-").capitalize()
+
+    @property
     def corner(self) -> str:
         return f"{self.rows.label} \\ {self.columns.label}"

@@ -3,6 +3,8 @@
 import sys
 from argparse import Namespace
 
+from ..errors import Malformed
+from ..schemas.books import BookChange
 from ..text.words import counted
 from .connection import connect, show_json
 from .files import read_bytes
@@ -25,21 +27,44 @@ def listing(options: Namespace) -> None:
 
 
 def load(options: Namespace) -> None:
-    grid = read_bytes(options.file)
+    data = read_bytes(options.file)
     with connect(options) as client:
-        change = client.load_chart(options.book, options.chart, grid)
+        done = (
+            client.load_chart(options.book, options.chart, data)
+            if options.chart
+            else client.load_book(options.book, data)
+        )
     if options.json:
-        show_json(change)
-        return
+        show_json(done)
+    elif isinstance(done, BookChange):
+        _tell("The chart", done)
+    else:
+        for change in done.charts:
+            _tell(f"The {change.chart} chart", change)
+        for line in done.warnings + ([] if done.charts else ["Nothing changes."]):
+            print(line)
+
+
+def _tell(chart: str, change: BookChange) -> None:
     waits = " once the other seat confirms it" if change.proposal else ""
-    print(f"The chart has {counted(change.known, 'known cell')}{waits}.")
+    print(f"{chart} has {counted(change.known, 'known cell')}{waits}.")
     for line in change.changed + change.warnings:
         print(line)
 
 
 def export(options: Namespace) -> None:
+    if options.chart and options.xlsx:
+        raise Malformed("A workbook holds the whole book. Leave out the chart, or --xlsx.")
     with connect(options) as client:
-        sys.stdout.buffer.write(client.export_chart(options.book, options.chart).encode())
+        if options.chart:
+            data = client.export_chart(options.book, options.chart).encode()
+        else:
+            data = client.export_book(options.book, "xlsx" if options.xlsx else "csv")
+    if options.xlsx:
+        with options.xlsx.open("xb") as file:
+            file.write(data)
+    else:
+        sys.stdout.buffer.write(data)
 
 
 def template(options: Namespace) -> None:

@@ -12,10 +12,20 @@ from .answers import BandText
 
 ChartName = Annotated[Literal[*CHARTS], AnyCase]  # type: ignore[valid-type]
 Coordinate = Annotated[int, Field(ge=-9999, le=9999)]
+MOST_JUDGED = 500
 
 
 class BookRequest(Strict):
     name: Name
+    copy_of: Annotated[str, Field(max_length=100)] | None = None
+    """The id of a book to start from."""
+    seat: Annotated[str, Field(max_length=200)] | None = None
+    """To copy a game's book: your token in that game."""
+
+
+class Verdicts(Strict):
+    confirmed: bool
+    ids: Annotated[list[Annotated[int, Field(ge=1, le=10**15)]], Field(max_length=MOST_JUDGED)]
 
 
 class CellRequest(Strict):
@@ -92,6 +102,12 @@ class BookChange(Reply):
     warnings: list[str]
     proposal: Proposal | None
     """In a game: nothing changes until the other seat confirms this."""
+
+
+class BookChanges(Reply):
+    charts: list[BookChange]
+    """One for each chart that the file changes."""
+    warnings: list[str]
 
 
 class Coverage(Reply):

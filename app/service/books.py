@@ -1,43 +1,38 @@
 """Chart books: making, loading, correcting and reading them."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import islice
 
 from ..charts import review
 from ..charts.book import Book, Place
-from ..charts.chart import NONE, Chart, Reading
-from ..charts.grid import read_grid, write_grid
+from ..charts.book_file import book_as_csv, book_as_workbook
+from ..charts.chart import Chart
+from ..charts.layout import write_grid
 from ..charts.review import Reach
 from ..charts.spec import ChartSpec
-from ..errors import Malformed, Refusal, pointing_at
+from ..errors import Malformed, NotFound, Refusal
 from ..procedures.registry import CHARTS
 from ..referee.models import PlaySummary
 from ..schemas import books as replies
-from ..schemas.answers import band_in
 from ..schemas.books import (
     AffectedCombat,
     AffectedCombats,
-    BookChange,
     BookList,
     BookRequest,
     BookSummary,
-    CellRequest,
     ChartCoverage,
     Coverage,
     KnownCell,
     StaleCell,
 )
 from ..store import books
-from ..store.books import Change, StoredBook
-from ..store.ids import now
+from ..store.books import StoredBook
+from ..store.games import load_game
 from ..store.plays import read_ledger
 from ..store.session import Session
-from ..store.tables import BookRow, PlayRow, ProposalRow
-from . import proposals
-from .callers import Caller, admit, book_for
+from ..store.tables import BookRow, PlayRow
+from .callers import Caller, admit, book_for, identify
 from .idempotency import Idempotency, once
-from .proposals import StoredProposal
 
 MOST_LISTED = 2_000
 
@@ -46,8 +41,39 @@ def create(
     session: Session, caller: Caller, request: BookRequest, sent: Idempotency
 ) -> replies.Book:
     admit(caller, None)
-    id = once(session, sent, lambda: books.add(session, request.name, None, Book()))
-    return show(session, caller, id)
+
+    def make() -> str:
+        book = Book()
+        if request.copy_of:
+            reader = identify(session, None, request.seat) if request.seat else caller
+            source = book_for(session, reader, request.copy_of, "/copy_of")
+            if source.book.practice:
+                raise Malformed("The practice book needs no copy.", pointer="/copy_of")
+            # The copy's readers may have no seat in the game where a cell was read.
+            book = source.book.without_plays() if source.game else source.book
+        return books.add(session, request.name, None, book)
+
+    return show(session, caller, once(session, sent, make))
+
+
+def in_use(session: Session, caller: Caller, id: str | None, play: str | None) -> StoredBook:
+    """The book of the caller's game; or else the one that is named, or that a play uses."""
+    if caller.game:
+        id = load_game(session, caller.game).book
+    elif play and (row := session.one(PlayRow, "book_id", id=play)):
+        id = row["book_id"]
+    if not id:
+        raise NotFound("This has no chart book to keep cells in. Set it up again with one.")
+    return book_for(session, caller, id)
+
+
+def checked_first_book(session: Session, id: str) -> str:
+    if (stored := books.find(session, id)) is None or stored.game:
+        raise Refusal(
+            "WIF_KAMIKAZE_CHARTS must be the id of a book outside any game. "
+            "The command 'charts list' gives their ids."
+        )
+    return stored.id
 
 
 def listing(session: Session, caller: Caller) -> BookList:
@@ -95,97 +121,13 @@ def export(session: Session, caller: Caller, id: str, chart: str) -> str:
     return write_grid(CHARTS[chart], book.chart(chart), book.notice)
 
 
+def export_file(session: Session, caller: Caller, id: str, workbook: bool) -> str | bytes:
+    write = book_as_workbook if workbook else book_as_csv
+    return write([*CHARTS.values()], book_for(session, caller, id).book)
+
+
 def template(chart: str) -> str:
     return write_grid(CHARTS[chart], Chart())
-
-
-def _grid_in(text: bytes | str, chart: str, caller: Caller) -> tuple[Chart, list[str]]:
-    return read_grid(CHARTS[chart], text, caller.signature(None), now(), CHARTS.values())
-
-
-def load_grid(
-    session: Session, caller: Caller, id: str, chart: str, text: bytes | str
-) -> BookChange:
-    stored = book_for(session, caller, id)
-    stored.check_writable()
-    grid, notes = _grid_in(text, chart, caller)
-    if not grid.readings and stored.book.chart(chart).readings:
-        raise Malformed("This grid has no cells, and would only erase the chart. Fill it in first.")
-    return _change(session, caller, stored, Change(chart, "load", grid=grid), notes)
-
-
-def draft_of(session: Session, caller: Caller, id: str, chart: str) -> Chart:
-    """The chart as the caller last saved it, even if the other seat has yet to confirm that."""
-    stored = book_for(session, caller, id)
-    book = stored.book
-    for row in proposals.own_grids(session, stored.game, caller.side, chart):
-        # The book may have changed since, and then the book stands.
-        with suppress(Refusal):
-            book = proposals.read(row).change.applied_to(book)
-    return book.chart(chart)
-
-
-def edit_grid(
-    session: Session, caller: Caller, id: str, chart: str, shown: str, typed: str
-) -> BookChange:
-    """Saves only what differs between the grid that was shown and the one that came back."""
-    stored = book_for(session, caller, id)
-    stored.check_writable()
-    grid, notes = _grid_in(typed, chart, caller)
-    edited = draft_of(session, caller, id, chart).editing(_grid_in(shown, chart, caller)[0], grid)
-    change = Change(chart, "edit", grid=edited, shown=stored.book.chart(chart))
-    return _change(session, caller, stored, change, notes)
-
-
-def correct_cell(
-    session: Session, caller: Caller, id: str, chart: str, cell: CellRequest
-) -> BookChange:
-    stored = book_for(session, caller, id)
-    stored.check_writable()
-    with pointing_at("/value"):
-        value = NONE if cell.value is None else CHARTS[chart].read(cell.value)
-    bands = band_in(cell.columns, "/columns"), band_in(cell.rows, "/rows")
-    reading = Reading(
-        cell.column,
-        cell.row,
-        value,
-        cell.shift,
-        *bands,
-        caller.signature(cell.by),
-        now(),
-        "correction",
-    )
-    change = Change(chart, "forget" if cell.value is None else "correct", reading)
-    return _change(session, caller, stored, change, [])
-
-
-def _change(
-    session: Session, caller: Caller, stored: StoredBook, change: Change, notes: list[str]
-) -> BookChange:
-    book = change.applied_to(stored.book)
-    before, after = stored.book.chart(change.chart), book.chart(change.chart)
-    proposal = None
-    if stored.game:
-        # Confirmed out of order, an earlier grid would undo this one.
-        for row in proposals.own_grids(session, stored.game, caller.side, change.chart):
-            if change.grid:
-                session.change(ProposalRow, row["seq"], status="replaced")
-        seq = proposals.propose(session, stored.game, StoredProposal(caller.side, change))
-        proposal = proposals.view(session.all(ProposalRow, proposals.COLUMNS, seq=seq)[0])
-    else:
-        books.save(session, stored.id, book)
-    changed = [
-        f"At {address}: {old.value} becomes {new or 'unknown'}."
-        for address, old in before.cells.items()
-        if (new := after.value(old.column, old.row, old.shift)) != old.value
-    ]
-    return BookChange(
-        chart=change.chart,
-        known=len(after.cells),
-        changed=changed,
-        warnings=notes + review.warnings(CHARTS[change.chart], after),
-        proposal=proposal,
-    )
 
 
 def coverage(book: Book, reach: Iterable[Reach]) -> Coverage:

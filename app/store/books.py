@@ -23,6 +23,7 @@ class StoredBook(NamedTuple):
     name: str
     game: str | None
     book: Book
+    stamp: str = ""
 
     def check_writable(self) -> None:
         if self.book.practice:
@@ -31,15 +32,19 @@ class StoredBook(NamedTuple):
 
 class Change(Struct, frozen=True, omit_defaults=True):
     chart: str
-    action: Literal["learn", "correct", "forget", "load", "edit"]
+    action: Literal["learn", "correct", "forget", "load", "edit", "fill"]
     reading: Reading | None = None
     grid: Chart | None = None
     # For an edit: the grid before it was typed in.
     shown: Chart | None = None
+    # For a fill: the cells that were read along with one that was asked.
+    readings: tuple[Reading, ...] = ()
 
     def applied_to(self, book: Book) -> Book:
         chart, reading = book.chart(self.chart), self.reading
-        if self.shown and self.grid:
+        if self.readings:
+            chart = chart.filling(self.readings)
+        elif self.shown and self.grid:
             chart = chart.editing(self.shown, self.grid)
         elif reading is None:
             chart = chart.loading(self.grid or Chart())
@@ -58,10 +63,15 @@ def find(session: Session, id: str) -> StoredBook | None:
         return None
     if (book := _parsed.get(row["stamp"])) is None:
         (row,) = session.all(BookRow, "name game_id stamp document", id=id)
-        if len(_parsed) >= MOST_KEPT:
-            _parsed.clear()
-        book = _parsed[row["stamp"]] = json.decode(row["document"], type=Book)
-    return StoredBook(id, row["name"], row["game_id"], book)
+        book = _kept(row["stamp"], json.decode(row["document"], type=Book))
+    return StoredBook(id, row["name"], row["game_id"], book, row["stamp"])
+
+
+def _kept(stamp: str, book: Book) -> Book:
+    if len(_parsed) >= MOST_KEPT:
+        _parsed.clear()
+    _parsed[stamp] = book
+    return book
 
 
 def book_of(session: Session, id: str | None) -> Book:
@@ -83,4 +93,5 @@ def apply(session: Session, id: str, change: Change) -> None:
 
 
 def _contents(book: Book) -> dict[str, str | bytes]:
-    return {"stamp": secrets.token_hex(8), "document": json.encode(book)}
+    stamp = secrets.token_hex(8)
+    return {"stamp": stamp, "document": json.encode(_kept(stamp, book))}

@@ -107,9 +107,9 @@ def _rows(lines: Iterable[list[str]], most_rows: int) -> list[Row]:
     return rows
 
 
-def write_csv(lines: Iterable[list[str]]) -> str:
+def write_csv(lines: Iterable[list[str]], separator: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(lines)
+    csv.writer(text, delimiter=separator).writerows(lines)
     return text.getvalue()
 
 

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from starlette.datastructures import FormData
+
 from ..documents import read_json
 from ..errors import pointing_at
 
 Form = dict[str, str]
+MOST_FILES = 4
 
 
 class Field(NamedTuple):
@@ -16,6 +19,13 @@ class Field(NamedTuple):
     # "text", "number", "tick", "hidden", "choice" or "json".
     kind: str = "text"
     choices: tuple[tuple[str, str], ...] = ()
+
+
+async def posted(form: FormData) -> tuple[Form, dict[str, bytes]]:
+    """A form's text, and its files. A file field in which none was chosen has no file name."""
+    texts = {name: value for name, value in form.items() if isinstance(value, str)}
+    chosen = {n: file for n, file in form.items() if not isinstance(file, str) and file.filename}
+    return texts, {name: await file.read() for name, file in chosen.items()}
 
 
 def choice(name: str, label: str, *values: str | tuple[str, str]) -> Field:

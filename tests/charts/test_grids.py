@@ -6,7 +6,8 @@ import pytest
 
 from wif_kamikaze.charts.bands import FAR, Band, read_band
 from wif_kamikaze.charts.chart import Chart, Reading
-from wif_kamikaze.charts.grid import layout, read_grid, write_grid
+from wif_kamikaze.charts.grid import read_grid
+from wif_kamikaze.charts.layout import layout, write_grid
 from wif_kamikaze.charts.review import unknown_count, warnings
 from wif_kamikaze.errors import Illegal, Malformed
 from wif_kamikaze.procedures.registry import CHARTS, practice

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from ...campaign import combats
 from ...campaign import odds as forecasts
 from ...documents import example, read_json
-from ...errors import Refusal, pointing_at
+from ...errors import Malformed, Refusal, pointing_at
 from ...procedures.wif.force_sheet import KINDS, free_id, read_forces
 from ...procedures.wif.orders.models import Orders
 from ...procedures.wif.orders.sentences import sentences
@@ -107,14 +107,17 @@ def _read(page: Page) -> Request:
 
 def _add_pasted(page: Page, request: Request, notes: list[str]) -> None:
     for side in SIDES:
-        if text := page.fields.get(f"/{side}/paste", "").strip("\r\n "):
+        pasted = page.fields.get(f"/{side}/paste", "").strip("\r\n ")
+        if text := page.files.get(f"/{side}/file", pasted):
             with pointing_at(f"/{side}/paste"):
+                if pasted and text is not pasted:
+                    raise Malformed("Give a file or pasted cells, and not both.")
                 if f"/{side}/add" not in page.fields:
                     notes += _make_way(request[side], side, read_forces(text, set()).as_json())
                 taken = {unit["id"] for s in SIDES for kind in KINDS for unit in request[s][kind]}
                 sheet = read_forces(text, taken)
             notes += sheet.warnings
-            del page.fields[f"/{side}/paste"]
+            page.fields.pop(f"/{side}/paste", None)
             for kind, units in sheet.as_json().items():
                 request[side][kind] += [unit | {"pasted": True} for unit in units]
 

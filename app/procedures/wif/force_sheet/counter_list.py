@@ -1,5 +1,6 @@
 """A list of all of a side's counters, which may hold much else besides."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -115,6 +116,7 @@ def _ids(line: Line, count: int, side: str, ids: Ids) -> Iterator[str]:
     stem = slug(line.name or f"{line.power or side} {type}")
     is_known_by_name = line.kind != "aircraft" and line.name and stem not in ids
     if "year" in cells and not is_known_by_name:
-        stem = f"{stem}-{slug(cells['year'])[:10]}"
+        year = re.sub(r"[.,]0+$", "", cells["year"])
+        stem = f"{stem}-{slug(year)[:10]}"
     for _ in range(count):
         yield ids.claim(stem)

@@ -37,7 +37,9 @@ def test_ids_stay_when_rows_are_added_sorted_or_corrected():
     rows = ["Japan,FTR,Gull,1941,5,,2", "Japan,FTR,Gull,1943,7,,2", "Japan,NAV,Tern,1941,2,4,3"]
     first = listed(HEADER + "\n".join(rows)).aircraft
     rows = ["Japan,FTR,Gull,1940,4,,2", *reversed(rows)]
-    again = listed(HEADER + "\n".join(rows).replace(",4,3", ",5,3")).aircraft
+    again = listed(
+        HEADER + "\n".join(rows).replace(",4,3", ",5,3").replace("1943", "1943.0")
+    ).aircraft
     assert {(u.id, u.air_to_air) for u in first} < {(u.id, u.air_to_air) for u in again}
 
 
