@@ -69,7 +69,12 @@ def test_cells_read_with_the_asked_one_are_not_asked_again(api):
 
     def strike(factors, ships):
         fleet = [ship(f"s{n}") for n in range(ships)]
-        return post(api, combat([bomber("kate", factors)], fleet, charts=book))
+        return post(
+            api,
+            combat(
+                [bomber("kate", factors)], fleet, {"kamikazes": []}, charts=book, apply_hits=True
+            ),
+        )
 
     asked = strike(6, 1)
     clash = [{"rows": "1+", "value": "2A"}]
