@@ -10,7 +10,7 @@ from ..charts.book_file import read_book, sheets_of_book
 from ..charts.chart import NONE, Chart, Reading
 from ..charts.grid import read_grid
 from ..errors import Malformed, Refusal, pointing_at
-from ..procedures.registry import CHARTS, SEATS
+from ..procedures.registry import CHARTS
 from ..schemas.answers import band_in
 from ..schemas.books import BookChange, BookChanges, CellRequest
 from ..store import books
@@ -19,7 +19,6 @@ from ..store.ids import now
 from ..store.session import Session
 from . import proposals
 from .callers import Caller, book_for
-from .history import add_event
 from .proposals import StoredProposal
 
 
@@ -135,8 +134,6 @@ def commit(session: Session, caller: Caller, drafted: Draft) -> BookChanges:
                 proposals.replace_own_grids(session, game, caller.side, effect.chart)
             seq = proposals.propose(session, game, proposal)
             effect.proposal = proposals.view_of(seq, "pending", proposal)
-            text, other = effect.proposal.text, SEATS.other(caller.side)
-            add_event(session, game, "book.proposed", text, caller.side, waits_for=other)
     elif drafted.reply.charts:
         books.save(session, id, drafted.after)
     return drafted.reply

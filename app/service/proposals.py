@@ -15,10 +15,11 @@ from ..procedures.registry import CHARTS, SEATS
 from ..referee.journal import Entry
 from ..schemas.books import Proposal
 from ..store.books import Change, book_of
-from ..store.plays import Play
+from ..store.plays import Play, refs_where
 from ..store.session import Row, Session
 from ..store.tables import ProposalRow
 from ..text.words import counted
+from .history import add_event
 
 COLUMNS = "seq status document"
 
@@ -63,9 +64,11 @@ def propose(
     session: Session, game: str, proposal: StoredProposal, number: int | None = None
 ) -> int:
     document = json.encode(proposal)
-    return session.add(
-        ProposalRow, game_id=game, number=number, status="pending", document=document
-    )
+    seq = session.add(ProposalRow, game_id=game, number=number, status="pending", document=document)
+    text, other = view_of(seq, "pending", proposal).text, SEATS.other(proposal.by)
+    about = next(iter(refs_where(session, id=proposal.combat or "")), None)
+    add_event(session, game, "book.proposed", text, proposal.by, about=about, waits_for=other)
+    return seq
 
 
 def of_play(session: Session, play: Play) -> list[Row]:

@@ -50,6 +50,8 @@ def test_a_games_file_is_confirmed_at_once_and_starts_the_next_game(server, api)
     game = Game(server)
     ok(game.axis.put(file_of(game.book), content=saved("book.xlsx")))
     proposals, before = pending(game), game.axis.get(file_of(game.book)).text
+    last = ok(game.allies.get(f"{game.path}/events"))["items"][-1]
+    assert (last["type"], last["waits_for"]) == ("book.proposed", "allies")
     refused(judge(game, game.axis, proposals), 403)
     refused(judge(game, game.allies, [*proposals, {"id": 10**9}]), 404)
     assert (len(pending(game)), game.axis.get(file_of(game.book)).text) == (3, before)
@@ -101,6 +103,15 @@ def test_an_offered_cell_that_a_combat_uses_can_be_disputed(server):
     refused(judge(game, game.axis, [used], confirmed=False), 409, "rests on")
     ok(judge(game, game.allies, [used], confirmed=False))
     assert ok(game.axis.get(f"/v1/combats/{done['id']}"))["disputed"]["key"] == used["key"]
+    verdict = {"confirmed": False, "value": "A"}
+    ok(game.allies.put(f"{game.path}/proposals/{used['id']}", json=verdict))
+    revision = {"id": ok(game.axis.get(f"/v1/combats/{done['id']}"))["proposed_correction"]}
+    corrected = ok(put(game.axis, revision, "accept.axis", True))
+    assert sorted(strike["result"] for strike in corrected["strikes"].values()) == ["1A", "1D"]
+    # The offered cells still wait, and do not undo what the seats have agreed.
+    ok(judge(game, game.allies, pending(game)))
+    cells = ok(game.axis.get(f"/v1/chart-books/{game.book}"))["charts"]["air_to_sea"]["cells"]
+    assert sorted(cell["value"] for cell in cells) == ["1A", "1D"]
 
 
 def test_the_host_loads_a_book_by_command_and_names_it_for_new_games(tmp_path):
