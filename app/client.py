@@ -32,7 +32,7 @@ LONGEST_WAIT = 30.0
 # These fail before a byte of the request is sent.
 UNSENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 # The PUTs and PATCHes that do nothing more, and answer alike, the second time.
-REPEATABLE = re.compile(r"/v1/([^/]+/[^/]+/answers(/.+)?|games/[^/]+/(orders|proposals/\d+))$")
+REPEATABLE = re.compile(r"/v1/([^/]+/[^/]+/answers(/.+)?|games/[^/]+/(orders|proposals(/\d+)?))$")
 
 
 class ProblemError(Exception):
@@ -191,6 +191,14 @@ class Client:
 
     def export_chart(self, book: str, chart: str) -> str:
         return self.send("GET", _path("chart-books", book, chart)).text
+
+    def load_book(self, book: str, file: str | bytes) -> books.BookChanges:
+        response = self.send("PUT", _path("chart-books", book, "file"), content=file)
+        return books.BookChanges.model_validate_json(response.content)
+
+    def export_book(self, book: str, format: str = "csv") -> bytes:
+        path = _path("chart-books", book, "file")
+        return self.send("GET", path, params={"format": format}).content
 
     def chart_template(self, chart: str) -> str:
         return self.send("GET", _path("chart-templates", chart)).text

@@ -42,6 +42,8 @@ class Services:
     settings: Settings
     courier: Courier
     bell: Bell = field(default_factory=Bell)
+    # The book that a new game starts from, unless it names another.
+    first_book: str | None = None
 
     def committed(self, games: set[str]) -> None:
         for game in games:

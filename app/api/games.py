@@ -32,6 +32,8 @@ ONE = "/v1/games/{id}"
 @routes.post("/v1/games", status_code=201, response_model=NewGame)
 async def create_game(call: Call, request: GameRequest) -> Response:
     """Starts a game. Keep the token, and send your opponent the invitation."""
+    if "charts" not in request.model_fields_set:
+        request.charts = call.services.first_book
     view = await call.database.write(games.create, call.caller, request, call.idempotency)
     return call.reply(view, 201, at=f"/v1/games/{view.id}")
 
@@ -81,7 +83,7 @@ async def get_waiting(call: Call, id: str) -> Response:
 @routes.get(ONE + "/proposals", response_model=Proposals)
 async def list_proposals(call: Call, id: str) -> Response:
     """Chart readings and other changes to the game's book."""
-    return call.reply(call.database.read(confirming.list_proposals, call.caller, id))
+    return call.reply(await call.database.read_long(confirming.list_proposals, call.caller, id))
 
 
 @routes.put(ONE + "/proposals/{proposal}", response_model=Proposal)

@@ -58,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
     source.add_argument("--combat", metavar="ID", help="a stored combat instead")
     for side in ("axis", "allies"):
         about = "add units from a spreadsheet; may be repeated"
-        combat.add_argument(f"--{side}", action="append", default=[], metavar="CSV", help=about)
+        combat.add_argument(f"--{side}", action="append", default=[], metavar="FILE", help=about)
     combat.add_argument("--charts", metavar="BOOK", help="a chart book's id, or practice")
 
     top = argparse.ArgumentParser(
@@ -101,14 +101,17 @@ def parser() -> argparse.ArgumentParser:
     actions = charts.add_subparsers(required=True, metavar="ACTION")
     command(actions, "new", "charts:new", "make an empty book", service).add_argument("name")
     command(actions, "list", "charts:listing", "list the books", service)
-    load = command(actions, "import", "charts:load", "load a chart from a grid", service)
-    export = command(actions, "export", "charts:export", "print a chart as CSV", service)
+    load = command(actions, "import", "charts:load", "load a book's file, or one chart", service)
+    export = command(
+        actions, "export", "charts:export", "print a book, or one chart, as CSV", service
+    )
     template = command(actions, "template", "charts:template", "print an empty grid", service)
     for each in (load, export):
         each.add_argument("book", help="the book's id")
-    for each in (load, export, template):
-        each.add_argument("chart", type=_chart, help="such as air_to_sea")
-    load.add_argument("file", help="CSV or pasted text, or - for standard input")
+        each.add_argument("chart", type=_chart, nargs="?", help="default: the whole book")
+    template.add_argument("chart", type=_chart, help="such as air_to_sea")
+    load.add_argument("file", help="CSV, .xlsx, .ods or pasted text, or - for standard input")
+    export.add_argument("--xlsx", type=Path, metavar="FILE", help="write a new workbook instead")
 
     verify = command(commands, "verify", "verify:verify_file", "check a record, offline")
     verify.add_argument(

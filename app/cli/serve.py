@@ -12,6 +12,7 @@ import uvicorn
 from ..errors import Refusal
 from ..hosts import is_loopback
 from ..server import create_app, open_services
+from ..service import books
 from ..text.words import listed
 from .shell import PYTHON
 
@@ -30,6 +31,8 @@ def serve(options: Namespace) -> None:
             f"variable WIF_KAMIKAZE_API_KEY. {HOW_TO_MAKE_A_KEY}"
         )
     services = open_services(options.database, api_key)
+    if first_book := os.environ.get("WIF_KAMIKAZE_CHARTS", "").strip():
+        services.first_book = services.database.read(books.checked_first_book, first_book)
     print(f"Database: {options.database.resolve()}", file=sys.stderr)
     settings = services.settings
     if settings.smtp and settings.mail_lacks:

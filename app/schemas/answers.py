@@ -23,6 +23,14 @@ BandText = Annotated[
 ]
 
 
+class OtherCell(Strict):
+    """A band that is left out is the asked cell's. `at 7` is a value whose band is not known."""
+
+    value: Annotated[str, Field(max_length=60)]
+    columns: BandText | None = None
+    rows: BandText | None = None
+
+
 class AnswerRequest(Strict):
     value: Value = None
     text: Annotated[str, Field(max_length=20_000)] | None = None
@@ -33,6 +41,8 @@ class AnswerRequest(Strict):
     """With a chart reading: the printed band of the cell's column, such as `5 to 7`."""
     rows: BandText | None = None
     """With a chart reading: the printed band of the cell's row."""
+    more: Annotated[list[OtherCell], Field(max_length=300)] | None = None
+    """With a reading for the open question: other cells of that chart, for the book."""
     by: Name | None = None
     """With a chart reading: who read it, for the book."""
     nonce: Nonce | None = None
@@ -62,7 +72,7 @@ def read_answer(
     """The answer with its value in the one spelling. `at` and `value_at` point into the request."""
     with pointing_at(at):
         shape = keys.shape(key)
-    misplaced = [] if shape.kind == "chart" else ["columns", "rows", "by"]
+    misplaced = [] if shape.kind == "chart" else ["columns", "rows", "more", "by"]
     misplaced += [] if is_acceptance(key) else ["dice", "orders", "answers"]
     misplaced += [] if shape.kind == "decision" and run_of(key) != key else ["then"]
     for name in misplaced:

@@ -2,25 +2,20 @@
 
 from collections.abc import Collection
 
-from ..charts.chart import Reading
-from ..errors import Conflict, Forbidden, Illegal, Malformed, NotFound, pointer_to, pointing_at
-from ..procedures.registry import CHARTS, NO_ORDERS, SEATS
+from ..errors import Conflict, Forbidden, Illegal, Malformed, NotFound, pointer_to
+from ..procedures.registry import NO_ORDERS, SEATS
 from ..referee.consent import is_acceptance, is_games_own, is_throw
 from ..referee.journal import Entry, Question, settled_in
 from ..referee.keys import run_of
 from ..referee.models import MOST_ANSWERS
 from ..referee.referee import Answer
-from ..schemas.answers import AnswerRequest, Given, band_in, read_answers, with_ids
-from ..store import books
-from ..store.books import Change
-from ..store.ids import now
+from ..schemas.answers import AnswerRequest, Given, read_answers, with_ids
 from ..store.plays import Play, Ref, save_play
 from ..store.session import Session
 from ..text.words import spelt
-from . import corrections, proposals, views
+from . import corrections, readings, views
 from .callers import Caller, play_for
-from .proposals import StoredProposal
-from .running import book_in_use, check_not_frozen, hand_of, run
+from .running import check_not_frozen, hand_of, run
 from .saving import save_moved
 
 
@@ -98,7 +93,7 @@ def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str
             continue
         _check_still_open(play, key, settled)
         if asked and asked.kind == "chart":
-            _remember(session, caller, play, asked, answer)
+            readings.remember(session, caller, play, asked, answer)
         if answer.orders:
             procedure.check_orders(play.facts, caller.side, answer.orders, "/orders")
             play.orders[caller.side] = play.orders.get(caller.side, NO_ORDERS) | answer.orders
@@ -168,26 +163,3 @@ def _check_still_open(play: Play, key: str, settled: Collection[str]) -> None:
             f"The step for {key} has passed; the {procedure.noun} is at {question.key}.",
             kind="step-passed",
         )
-
-
-def _remember(
-    session: Session, caller: Caller, play: Play, asked: Question, answer: AnswerRequest
-) -> None:
-    """A reading given to the open question goes to the book; in a game, once it is confirmed."""
-    bands = band_in(answer.columns, "/columns"), band_in(answer.rows, "/rows")
-    chart, (column, row, shift) = asked.place.chart, asked.place.at
-    who = caller.signature(answer.by)
-    reading = Reading(column, row, answer.value, shift, *bands, who, now(), "combat", play.id)
-    change, book = Change(chart, "learn", reading), book_in_use(session, play)
-    if known := book.find(CHARTS[chart], column, row, shift):
-        # The book learnt it after the question was asked.
-        if play.game and known.value != answer.value:
-            raise Conflict(f"The book says {known.value}, and nobody overrules a known cell alone.")
-        return
-    with pointing_at("/columns" if answer.columns else "/rows"):
-        learnt = change.applied_to(book)
-    if play.game:
-        proposal = StoredProposal(caller.side, change, play.id, asked.key)
-        proposals.propose(session, play.game, proposal, play.number)
-    elif play.book:
-        books.save(session, play.book, learnt)

@@ -1,9 +1,9 @@
 """Confirming or rejecting the other seat's changes to a game's book."""
 
-from ..errors import Conflict, Forbidden, Illegal, Malformed, not_found, pointing_at
+from ..errors import Conflict, Forbidden, Illegal, Malformed, not_found, pointer_to, pointing_at
 from ..procedures.registry import CHARTS
 from ..referee.journal import settled_in
-from ..schemas.books import Proposal
+from ..schemas.books import Proposal, Verdicts
 from ..schemas.games import Proposals, Verdict
 from ..schemas.plays import CorrectionRequest
 from ..store import books
@@ -30,6 +30,18 @@ def judge(session: Session, caller: Caller, id: str, seq: int, verdict: Verdict)
     if verdict.confirmed:
         run_game_on(session, caller)
     return judged
+
+
+def judge_all(session: Session, caller: Caller, id: str, verdicts: Verdicts) -> Proposals:
+    """All or none, oldest first."""
+    admit(caller, id)
+    verdict, judged = Verdict(confirmed=verdicts.confirmed), []
+    for seq in sorted(set(verdicts.ids)):
+        with pointing_at(pointer_to("ids", verdicts.ids.index(seq))):
+            judged.append(_judge(session, caller, id, seq, verdict))
+    if verdict.confirmed:
+        run_game_on(session, caller)
+    return Proposals(items=judged)
 
 
 def _judge(session: Session, caller: Caller, id: str, seq: int, verdict: Verdict) -> Proposal:

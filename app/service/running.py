@@ -115,6 +115,7 @@ def run(
     entries = len(play.journal)
     play.state, waiting = proceed(procedure, play.facts, play.state, terms, referee)
     play.question = waiting.question if waiting else None
+    proposals.note_cells_used(session, play, play.journal[entries:])
     if waiting and isinstance(need := waiting.need, Decision):
         deputy = (
             None

@@ -34,7 +34,8 @@ def _home(page: Page, fault: Refusal | None = None) -> Response:
         if not mine:
             raise
         kept = None
-    return page.render("home", fault, games=mine, books=kept)
+    first = page.query_params.get("charts") or page.services.first_book
+    return page.render("home", fault, games=mine, books=kept, first_book=first)
 
 
 @pages.get("/", openapi_extra=OPEN)

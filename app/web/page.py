@@ -1,7 +1,7 @@
 """What every page shares: who is looking, the posted form, templates and error pages."""
 
 import secrets
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,8 @@ from ..service.callers import Caller, admit, check_not_watching
 from ..service.idempotency import Idempotency
 from ..service.reports import title_of
 from ..text.words import counted
-from .fields import Form
+from .cells import link_to_cells
+from .fields import MOST_FILES, Form, posted
 
 HERE = Path(__file__).parent
 Handler = Callable[..., Coroutine[Any, Any, Response]]
@@ -57,6 +58,7 @@ def templates() -> Environment:
         "ADJECTIVES": ADJECTIVES,
         "PROCEDURES": PROCEDURES,
         "counted": counted,
+        "link_to_cells": link_to_cells,
         "host_in_words": lambda host: host_in_words(host, ADJECTIVES),
         "title_of": title_of,
         "is_acceptance": is_acceptance,
@@ -68,6 +70,7 @@ def templates() -> Environment:
 
 class Page(Call):
     fields: Form = {}
+    files: Mapping[str, bytes] = {}
 
     @property
     def game(self) -> str | None:
@@ -140,8 +143,8 @@ class PageRoute(APIRoute):
                     page.caller = page.visitor(page.game)
                 if request.method == "POST":
                     check_not_watching(page.caller)
-                    form = await page.form(max_files=0, max_fields=MOST_FIELDS)
-                    page.fields = {name: str(value) for name, value in form.items()}
+                    async with page.form(max_files=MOST_FILES, max_fields=MOST_FIELDS) as form:
+                        page.fields, page.files = await posted(form)
                 named = {name: value for name, value in page.path_params.items() if name != "game"}
                 response: Response = await self.endpoint(page, **named)
             except Refusal as fault:

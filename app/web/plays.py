@@ -13,11 +13,12 @@ from ..referee.journal import settled_in
 from ..referee.procedure import Procedure
 from ..schemas.answers import read_answers
 from ..schemas.plays import CorrectionRequest, VoidRequest
-from ..service import answering, corrections, orders, records, reports, views, voiding
+from ..service import answering, corrections, orders, readings, records, reports, views, voiding
 from ..service.callers import WATCHER
 from ..service.verify import Mismatch, verify
 from ..store.plays import Ref
 from ..text.fields import parsed
+from .cells import more_cells
 from .page import Page, Pages
 
 CORRECTABLE = ("reading", "book", "entered", "correction", "player", "standing_order", "auto")
@@ -45,6 +46,7 @@ def _show(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:
         report=read(reports.report, page.caller, ref),
         asked=procedure.keys.parse(mine.key).form if mine else None,
         preset=read(orders.preset, page.caller, ref) if mine else None,
+        window=mine and mine.kind == "chart" and read(readings.around_question, page.caller, ref),
         correctable=[
             entry
             for entry in view.journal
@@ -64,9 +66,10 @@ async def answer(page: Page, ref: Ref) -> str:
     beside = {
         name: form[name] for name in ("columns", "rows", "note", "nonce", "dice") if form.get(name)
     }
+    more = {"more": cells} if (cells := more_cells(form)) else {}
     auto = {"orders": {"auto": True}} if "auto" in form else {}
     given = read_answers(
-        keys, {key: {"value": keys.shape(key).filled_in(form), **beside, **auto}}, ""
+        keys, {key: {"value": keys.shape(key).filled_in(form), **beside, **more, **auto}}, ""
     )
     await page.database.write(answering.answer_question, page.caller, ref, given)
     return f"{ref.id}#now"

@@ -15,7 +15,8 @@ from tests.builders import bomber, combat, ok, post, refused, ship
 from tests.servers import Server
 from wif_kamikaze.campaign.combats import COMBAT
 from wif_kamikaze.charts.bands import read_band
-from wif_kamikaze.charts.grid import read_grid, write_grid
+from wif_kamikaze.charts.grid import read_grid
+from wif_kamikaze.charts.layout import write_grid
 from wif_kamikaze.charts.review import warnings
 from wif_kamikaze.documents import read_json
 from wif_kamikaze.errors import Refusal

@@ -208,6 +208,7 @@ def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):
     axis.locator("[name='/1/3']").fill("5 to 7")
     press(axis, "Save the grid")
     allies.reload()
+    allies.get_by_role("link", name="See the changes").click()
     look(allies, "proposal")
     press(allies, "My chart agrees")
     axis.get_by_role("link", name="Air-to-sea").click()
