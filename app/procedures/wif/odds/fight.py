@@ -1,32 +1,121 @@
-"""The air-to-air fight as a graph whose nodes are pairs of lines.
+"""The air-to-air fight, as what can follow each pair of lines.
 
-A round's steps read only the two lines, so each runs once per line, not once per history. The
-bombers cleared so far travel beside the lines as bits; other losses are events on the edges.
+A round's steps read only the two lines, so they run once for each pair of lines, however the fight
+came to it. Given the pair, the two sides' fates are independent, and each is a `Move`.
 """
 
-from array import array
 from collections import defaultdict
-from itertools import chain
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ....charts.chart import NONE
 from ..combat import air_to_air
+from ..combat.air_to_air import Exits
 from ..combat.sequence import KEYS, advance, start
-from ..combat.state import Line, Sortie, State
+from ..combat.state import Line, State
+from ..sides import ENEMY
 from ..units import Battle
 from .tables import Branching, TooBig
 
-# Node 0 is the start.
-END = 1
-MOST_EDGES = 400_000
-MOST_NODES = 30_000
-MOST_STATES = 20_000
-# A node's number and the cleared bombers share one 63-bit key.
-CLEARED_BITS = 47
-STAY = 0
-Option = tuple[int, float, int]
-# A destination, a chance, and one move of each side.
-Edge = tuple[int, float, int, int]
+# The number that stands for either side's line once the fight is over.
+OVER = 0
+MOST_OPENINGS = 20_000
+MOST_PAIRS = 150_000
+type Pair = tuple[int, int]
+
+
+class Change(NamedTuple):
+    """What a side's line becomes, and the aircraft that leave it."""
+
+    line: int
+    exits: Exits
+
+
+class Move(NamedTuple):
+    """All that one round can do to one line."""
+
+    line: int
+    # The chance of each change. If the line can stay as it is, that comes first.
+    changes: dict[Change, float]
+    # The chance that the line stays as it is.
+    stays: float
+
+
+class Side:
+    """One side's lines and moves, each numbered as it is met."""
+
+    def __init__(self, battle: Battle, turn: int, table: Branching, number: int) -> None:
+        self.battle, self.name, self.table, self.round = battle, battle.sides[turn], table, number
+        self.lines = [Line()]
+        self.moves: list[Move] = []
+        self._planes = {plane.id for plane in battle.force(self.name).aircraft}
+        self._numbers: dict[Line, int] = {}
+        self._certain: dict[tuple[int, Change], int] = {}
+        self._shot_at: dict[tuple[int, int | None], int] = {}
+        self._shots: dict[int | None, dict[str, float]] = {None: {NONE: 1.0}}
+        self._suffered: dict[tuple[int, str], Change] = {}
+        # Losses matter only up to the number at which the side's order breaks off.
+        order = table.deputies[self.name].orders.get("break_off")
+        self._most_lost = int(order.get("losses", 0)) if isinstance(order, dict) else 0
+
+    def number(self, line: Line) -> int:
+        if line.lost > self._most_lost:
+            line = replace(line, lost=self._most_lost)
+        number = self._numbers.setdefault(line, len(self.lines))
+        if number == len(self.lines):
+            self.lines.append(line)
+        return number
+
+    def life(self, number: int) -> int:
+        """A count that every change to a line lowers, and so puts the lines in order."""
+        if number == OVER:
+            return 0
+        line = self.lines[number]
+        return 1 + 2 * (len(line.fighters) + len(line.bombers)) - len(line.face_down)
+
+    def own(self, exits: Exits) -> Exits:
+        return tuple([sortie for sortie in exits if sortie.id in self._planes])
+
+    def certain(self, line: int, change: Change) -> int:
+        """The move that needs no dice."""
+        if (line, change) not in self._certain:
+            self._certain[line, change] = self._add(line, {change: 1.0})
+        return self._certain[line, change]
+
+    def shot_at(self, line: int, column: int | None) -> int:
+        """The move when the enemy rolls on this column, or does not roll."""
+        move = self._shot_at.get((line, column))
+        if move is None:
+            changes: dict[Change, float] = {}
+            for cell, chance in self._shot(column).items():
+                change = self._suffer(line, cell)
+                changes[change] = changes.get(change, 0.0) + chance
+            move = self._shot_at[line, column] = self._add(line, changes)
+        return move
+
+    def _add(self, line: int, changes: dict[Change, float]) -> int:
+        same = Change(line, ())
+        stays = changes.get(same, 0.0)
+        self.moves.append(Move(line, {same: stays} | changes if stays else changes, stays))
+        return len(self.moves) - 1
+
+    def _shot(self, column: int | None) -> dict[str, float]:
+        if column not in self._shots:
+            shot = (air_to_air.shoot, ENEMY[self.name], column, self.round, False)
+            self._shots[column] = self.table.outcomes(*shot)
+        return self._shots[column]
+
+    def _suffer(self, line: int, cell: str) -> Change:
+        change = self._suffered.get((line, cell))
+        if change is None:
+            after, exits = air_to_air.suffer(
+                self.battle, self.name, self.lines[line], cell, self.round, self.table
+            )
+            change = self._suffered[line, cell] = Change(self.number(after), exits)
+        return change
 
 
 class Fight:
@@ -36,54 +125,19 @@ class Fight:
         rounds = (
             KEYS.parse(key).numbers[0] for key in table.answers if key.startswith("air_to_air.")
         )
-        self.number = max(rounds, default=0) + 1
-        self.bits: dict[Sortie, int] = {}
-        # Each move's cleared bombers, and the chance of each other exit given that it is made.
-        self.move_bits: list[int] = [0]
-        self.move_exits: list[dict[Sortie, float]] = [{}]
-        # Four numbers for each edge, node after node; and how many edges each node has.
-        self.edges = array("d")
-        self.fan_out: list[int] = []
-        self.levels: list[int] = [1 << 30, -1]
-        self._lines: list[Line] = []
-        self._line_numbers: dict[Line, int] = {}
-        self._pairs: list[tuple[int, int]] = [(-1, -1), (-1, -1)]
-        self._nodes: dict[tuple[int, int], int] = {}
-        self._shots: dict[tuple[int, int], dict[str, float]] = {}
-        self._suffered: dict[tuple[int, str], tuple[int, air_to_air.Exits]] = {}
-        self._options: dict[tuple[int, int | None], list[Option]] = {}
-        self._certain_moves: dict[air_to_air.Exits, int] = {}
-        self._loss_limits = [self._loss_limit(side) for side in battle.sides]
-
-        openings = self._openings()
-        some = next(iter(openings), start(battle))
+        self.round = max(rounds, default=0) + 1
+        self.sides = [Side(battle, turn, table, self.round) for turn in (0, 1)]
+        # Each side's move, for each pair of lines that has been worked out.
+        self.moves: dict[Pair, Pair] = {}
+        states = self._opening_states()
+        some = next(iter(states), start(battle))
         self.bonus, self.surprise = some.bonus, some.surprise
-        gone = [frozenset(_left_the_line(state)) for state in openings]
-        # Bombers cleared in every opening need no bit.
-        self.always = {s for s in _left_the_line(some) if s.status == "cleared"}.intersection(*gone)
-        from_root = []
-        for (state, chance), exits in zip(openings.items(), gone, strict=True):
-            to = END if state.step == "declare" else self._node_of(state.lines)
-            move = self._certain_move(tuple(sorted(exits - self.always, key=lambda s: s.id)))
-            from_root.append((to, chance, move, STAY))
-        self._add(from_root)
-        self._add([])
-        while len(self.fan_out) < len(self._pairs):
-            self._add(self._edges_from(*self._pairs[len(self.fan_out)]))
+        # The chance of each way for both sides to stand when the rounds become alike.
+        self.openings: dict[tuple[Change, Change], float] = defaultdict(float)
+        for state, chance in states.items():
+            self.openings[self._so_far(state, 0), self._so_far(state, 1)] += chance
 
-    def _add(self, edges: list[Edge]) -> None:
-        self.table.check_time()
-        self.edges.extend(chain.from_iterable(edges))
-        self.fan_out.append(len(edges))
-        if len(self.edges) > 4 * MOST_EDGES:
-            raise TooBig
-
-    def _loss_limit(self, side: str) -> int:
-        """Losses matter only up to the number at which the side's order breaks off."""
-        order = self.table.deputies[side].orders.get("break_off")
-        return int(order.get("losses", 0)) if isinstance(order, dict) else 0
-
-    def _openings(self) -> dict[State, float]:
+    def _opening_states(self) -> dict[State, float]:
         """Whole states, carried to the end of the fight or of the first shots with no answers."""
         ready: dict[State, float] = defaultdict(float)
         front = {start(self.battle): 1.0}
@@ -91,120 +145,65 @@ class Fight:
             after: dict[State, float] = defaultdict(float)
             for state, chance in front.items():
                 for new, p in self.table.outcomes(advance, self.battle, state).items():
-                    done = new.step == "declare" or (new.step, new.number) == ("clear", self.number)
+                    done = new.step == "declare" or (new.step, new.number) == ("clear", self.round)
                     (ready if done else after)[new] += chance * p
-            if len(after) + len(ready) > MOST_STATES:
+            if len(after) + len(ready) > MOST_OPENINGS:
                 raise TooBig
             front = after
         return ready
 
-    def _line_number(self, turn: int, line: Line) -> int:
-        if line.lost > self._loss_limits[turn]:
-            line = replace(line, lost=self._loss_limits[turn])
-        number = self._line_numbers.setdefault(line, len(self._lines))
-        if number == len(self._lines):
-            self._lines.append(line)
-        return number
+    def _so_far(self, state: State, turn: int) -> Change:
+        line = OVER if state.step == "declare" else self.sides[turn].number(state.lines[turn])
+        return Change(line, tuple([s for s in state.sorties[turn] if s.status != "flying"]))
 
-    def _node_of(self, lines: air_to_air.Lines) -> int:
-        return self._node((self._line_number(0, lines[0]), self._line_number(1, lines[1])))
-
-    def _node(self, pair: tuple[int, int]) -> int:
-        node = self._nodes[pair] = self._nodes.get(pair) or len(self._pairs)
-        if node == len(self._pairs):
-            if node > MOST_NODES:
+    def moves_at(self, pair: Pair) -> Pair:
+        """Each side's move after a round whose shots left these lines."""
+        moves = self.moves.get(pair)
+        if moves is None:
+            self.table.check_time()
+            if len(self.moves) > MOST_PAIRS:
                 raise TooBig
-            self._pairs.append(pair)
-            # Every change to a line lowers this, so it orders the graph.
-            self.levels.append(_life(self._lines[pair[0]]) + _life(self._lines[pair[1]]))
-        return node
+            moves = self.moves[pair] = self._work_out(*pair)
+        return moves
 
-    def _move(self, cleared: list[Sortie], exits: dict[Sortie, float]) -> int:
-        bits = sum([self.bits.setdefault(sortie, 1 << len(self.bits)) for sortie in cleared])
-        if len(self.bits) > CLEARED_BITS:
-            raise TooBig
-        self.move_bits.append(bits)
-        self.move_exits.append(exits)
-        return len(self.move_bits) - 1
-
-    def _certain_move(self, exits: air_to_air.Exits) -> int:
-        if exits not in self._certain_moves:
-            cleared = [sortie for sortie in exits if sortie.status == "cleared"]
-            lost = {sortie: 1.0 for sortie in exits if sortie.status != "cleared"}
-            self._certain_moves[exits] = self._move(cleared, lost)
-        return self._certain_moves[exits]
-
-    def _edges_from(self, active: int, other: int) -> list[Edge]:
-        """What follows a round whose shots left these lines."""
-        battle, table = self.battle, self.table
-        lines, exits = air_to_air.clear_through(
-            battle, (self._lines[active], self._lines[other]), table
-        )
+    def _work_out(self, active: int, other: int) -> Pair:
+        battle, table, (first, second) = self.battle, self.table, self.sides
+        lines = first.lines[active], second.lines[other]
+        lines, exits = air_to_air.clear_through(battle, lines, table)
         if not (exits or air_to_air.is_over(lines)):
-            lines, exits = air_to_air.break_off(battle, lines, self.bonus, self.number, table)
+            lines, exits = air_to_air.break_off(battle, lines, self.bonus, self.round, table)
         if air_to_air.is_over(lines):
-            return [(END, 1.0, self._certain_move(exits), STAY)]
-        if exits:
-            return [(self._node_of(lines), 1.0, self._certain_move(exits), STAY)]
-        volley = air_to_air.aim(battle, lines, self.bonus, self.number, table)
-        ours, theirs = self._options_of(0, active, volley[1]), self._options_of(1, other, volley[0])
-        # A round in which nothing happens leads back here, so the others share its chance.
-        idle = sum([p for _, p, move in ours if move == STAY])
-        idle *= sum([p for _, p, move in theirs if move == STAY])
-        nodes = self._nodes
-        return [
-            (nodes.get((a, b)) or self._node((a, b)), p * q / (1 - idle), first, second)
-            for a, p, first in ours
-            for b, q, second in theirs
-            if first or second
-        ]
+            after = OVER, OVER
+        elif exits:
+            after = first.number(lines[0]), second.number(lines[1])
+        else:
+            volley = air_to_air.aim(battle, lines, self.bonus, self.round, table)
+            return first.shot_at(active, volley[1]), second.shot_at(other, volley[0])
+        return (
+            first.certain(active, Change(after[0], first.own(exits))),
+            second.certain(other, Change(after[1], second.own(exits))),
+        )
 
-    def _options_of(self, turn: int, line: int, column: int | None) -> list[Option]:
-        """Each line that the enemy's shot can leave, with its chance and its move."""
-        if (line, column) in self._options:
-            return self._options[line, column]
-        chances: dict[tuple[int, Sortie | None], float] = defaultdict(float)
-        losses: dict[int, dict[Sortie, float]] = defaultdict(lambda: defaultdict(float))
-        for cell, chance in self._shot(1 - turn, column).items():
-            after, exits = self._suffer(turn, line, cell)
-            cleared = exits[0] if exits and exits[0].status == "cleared" else None
-            chances[after, cleared] += chance
-            if exits and not cleared:
-                losses[after][exits[0]] += chance
-        options = self._options[line, column] = []
-        for (after, cleared), chance in chances.items():
-            if cleared:
-                move = self._certain_move((cleared,))
-            elif after != line:
-                move = self._move([], {sortie: p / chance for sortie, p in losses[after].items()})
-            else:
-                move = STAY
-            options.append((after, chance, move))
-        return options
+    def explore(self, most: int) -> None:
+        """Works out every pair of lines that the fight can reach, if there are at most `most`."""
+        # For each line of the first side, the second side's lines that it has met.
+        met: dict[int, set[int]] = defaultdict(set, {OVER: {OVER}})
+        waiting: list[Pair] = []
 
-    def _shot(self, turn: int, column: int | None) -> dict[str, float]:
-        if column is None:
-            return {"none": 1.0}
-        if (turn, column) not in self._shots:
-            side = self.battle.sides[turn]
-            self._shots[turn, column] = self.table.outcomes(
-                air_to_air.shoot, side, column, self.number, False
-            )
-        return self._shots[turn, column]
+        def meet(ours: Iterable[int], theirs: set[int]) -> None:
+            for line in ours:
+                if not theirs <= met[line]:
+                    waiting.extend([(line, other) for other in theirs - met[line]])
+                    met[line] |= theirs
 
-    def _suffer(self, turn: int, line: int, cell: str) -> tuple[int, air_to_air.Exits]:
-        if (line, cell) not in self._suffered:
-            side = self.battle.sides[turn]
-            after, exits = air_to_air.suffer(
-                self.battle, side, self._lines[line], cell, self.number, self.table
-            )
-            self._suffered[line, cell] = self._line_number(turn, after), exits
-        return self._suffered[line, cell]
+        @cache
+        def lines_after(turn: int, move: int) -> set[int]:
+            return {change.line for change in self.sides[turn].moves[move].changes}
 
-
-def _life(line: Line) -> int:
-    return 2 * (len(line.fighters) + len(line.bombers)) - len(line.face_down)
-
-
-def _left_the_line(state: State) -> list[Sortie]:
-    return [sortie for side in state.sorties for sortie in side if sortie.status != "flying"]
+        for first, second in self.openings:
+            meet([first.line], {second.line})
+        for pair in waiting:
+            if len(waiting) > most:
+                raise TooBig
+            ours, theirs = self.moves_at(pair)
+            meet(lines_after(0, ours), lines_after(1, theirs))

@@ -1,146 +1,135 @@
-"""Probability pushed through the fight's graph, a level at a time."""
+"""The exact chances of a fight, found by passing them from each state to those that follow it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any, Literal
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..combat.state import Sortie, Wave
-from .fight import CLEARED_BITS, END, Fight
-from .tables import TooBig
+from ..combat.state import Sortie
+from .arrays import MOST_VALUES, Floats, Ints
+from .fight import Fight
+from .tracks import Track
 
-type Floats = NDArray[np.float64]
-type Ints = NDArray[np.signedinteger[Any]]
-# These keep the worker's arrays to some tens of megabytes.
-MOST_VALUES = 3_000_000
-MOST_STATES = 750_000
-MOST_WAITING = 200_000
-MOST_AT_ONCE = 100_000
-CLEARED = (1 << CLEARED_BITS) - 1
+# Enough states to make each array operation worth its call, and few enough to stay in the cache.
+BATCH = 4096
+
+
+class Round(NamedTuple):
+    """One round, from a batch of states that do not lead to each other."""
+
+    # [state]: its number.
+    states: Ints
+    # For each side, [state]: the side's move.
+    moves: list[Ints]
+    # For each side, [state, branch]: the chance of that branch of its move.
+    chances: list[Floats]
+    # [state, first side's branch, second side's branch]: the state that follows.
+    following: Ints
+    # [state]: the chance that the round changes something.
+    changes: Floats
 
 
 class Flow:
-    """A state is a key: its node's rank, then its cleared bombers. Ranks rise along every edge."""
+    """A state is a position on each side's track, numbered row by row in a table of the two."""
 
-    def __init__(self, fight: Fight) -> None:
-        self.fight = fight
-        levels = np.array(fight.levels)
-        order = np.argsort(-levels, kind="stable")
-        rank = self._rank = np.argsort(order)
-        fan_out = np.array(fight.fan_out)
-        self._counts, self._firsts = fan_out[order], (np.cumsum(fan_out) - fan_out)[order]
-        # [edge, 4]: where it leads, its chance, and the move of each side.
-        flat = np.frombuffer(fight.edges).reshape(-1, 4)
-        self._chances = flat[:, 1]
-        self._moves = flat[:, 2:].astype(np.int32)
-        bits = np.array(fight.move_bits, np.int64)[self._moves]
-        self._targets = rank[flat[:, 0].astype(np.int64)] << CLEARED_BITS | bits[:, 0] | bits[:, 1]
-        # For each rank, the first key of the next level.
-        self._limits = np.searchsorted(-levels[order], -levels[order], "right") << CLEARED_BITS
-        self._batches: list[tuple[Ints, Floats]] = []
-        self._end_keys, self.chances = self._forward(int(rank[END]) << CLEARED_BITS)
+    def __init__(self, fight: Fight, first: Track, second: Track) -> None:
+        self.fight, self.tracks = fight, (first, second)
+        self.shape = len(first), len(second)
+        # [side, first side's line, second side's line]: the side's move, or -1 if they never meet.
+        self._moves = np.full((2, *(len(side.lines) for side in fight.sides)), -1, np.int32)
+        pairs = np.array(list(fight.moves), np.int64).reshape(-1, 2)
+        self._moves[:, pairs[:, 0], pairs[:, 1]] = np.reshape(list(fight.moves.values()), (-1, 2)).T
+        # [state]: the life left in its two lines, or 0 if no round follows it.
+        meet = (self._moves[0] >= 0)[first.line][:, second.line]
+        self._life = np.where(meet, first.life[:, None] + second.life, 0).ravel()
+        self._openings = [
+            first.number(ours) * len(second) + second.number(theirs)
+            for ours, theirs in fight.openings
+        ]
+        # [state]: how many rounds the fight is expected to spend there. For an ending, its chance.
+        self._visits = np.zeros(len(first) * len(second))
+        np.add.at(self._visits, np.array(self._openings, np.int64), list(fight.openings.values()))
+        for each in self._rounds(range(self._life.max(initial=0), 0, -1)):
+            # A round that changes nothing is fought again, and comes back here as one more visit.
+            visits = self._visits[each.states] / each.changes
+            ours, theirs = each.chances
+            passed = np.einsum("si,sj->sij", visits[:, None] * ours, theirs)
+            np.add.at(self._visits, each.following.ravel(), passed.ravel())
 
-    def _forward(self, end: int) -> tuple[Ints, Floats]:
-        keys: Ints = np.zeros(1, np.int64)
-        mass: Floats = np.ones(1)
-        self._size = 0
-        while len(keys) and keys[0] < end:
-            self.fight.table.check_time()
-            size = int(np.searchsorted(keys, self._limits[keys[0] >> CLEARED_BITS]))
-            fan_out = np.cumsum(self._counts[keys[:size] >> CLEARED_BITS])
-            size = max(1, int(np.searchsorted(fan_out, MOST_AT_ONCE)))
-            self._batches.append((keys[:size].copy(), mass[:size].copy()))
-            self._size += size
-            if self._size > MOST_STATES or len(keys) > MOST_WAITING:
-                raise TooBig
-            source, edge, reached = self._expand(keys[:size])
-            reached, moved = _merged(reached, mass[source] * self._chances[edge], "quicksort")
-            # Two sorted runs, which a stable sort joins in one pass.
-            keys, mass = _merged(
-                np.concatenate([keys[size:], reached]),
-                np.concatenate([mass[size:], moved]),
-                "stable",
-            )
-        return keys, mass
+    @property
+    def endings(self) -> Floats:
+        """[first side's position, second side's position]: the chance that the fight ends so."""
+        first, second = self.tracks
+        return self._visits.reshape(self.shape)[: first.endings, : second.endings]
 
-    def _expand(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
-        """For every edge out of these states: the state's index, the edge, and the key reached."""
-        nodes = keys >> CLEARED_BITS
-        counts = self._counts[nodes]
-        source = np.repeat(np.arange(len(keys)), counts)
-        edge = np.arange(len(source)) + (self._firsts[nodes] - np.cumsum(counts) + counts)[source]
-        return source, edge, self._targets[edge] | (keys & CLEARED)[source]
+    def _rounds(self, lives: range) -> Iterator[Round]:
+        """Every change lowers the life, so states with the same life can go together."""
+        for life in lives:
+            states = np.flatnonzero(self._life == life)
+            states = states[self._visits[states] > 0]
+            for start in range(0, len(states), BATCH):
+                self.fight.table.check_time()
+                yield self._round(states[start : start + BATCH])
 
-    def waves(self, turn: int) -> tuple[list[Wave], Ints]:
-        """A side's distinct sets of cleared bombers, and which of them each ending has."""
-        fight, battle = self.fight, self.fight.battle
-        own = {plane.id for plane in battle.force(battle.sides[turn]).aircraft}
-        sorties = [(s, bit) for s, bit in fight.bits.items() if s.id in own]
-        mask = sum(bit for _, bit in sorties)
-        sorties += [(s, 0) for s in fight.always if s.id in own]
-        sorties.sort(key=lambda pair: battle.place[pair[0].id])
-        codes, which = np.unique(self._end_keys & mask, return_inverse=True)
-        return [tuple([s for s, bit in sorties if c & bit == bit]) for c in codes.tolist()], which
+    def _round(self, states: Ints) -> Round:
+        first, second = self.tracks
+        positions = np.divmod(states, len(second))
+        pairs = first.line[positions[0]] * self._moves.shape[2] + second.line[positions[1]]
+        moves = [each.take(pairs) for each in self._moves]
+        chances, after = [], []
+        for track, position, move in zip(self.tracks, positions, moves, strict=True):
+            chances.append(track.moves.chance.take(move, axis=0))
+            ways = track.moves.way.take(move, axis=0)
+            after.append(track.after.take(position[:, None] * track.after.shape[1] + ways))
+        following = (after[0] * len(second))[:, :, None] + after[1][:, None, :]
+        changes = 1 - first.moves.stays[moves[0]] * second.moves.stays[moves[1]]
+        return Round(states, moves, chances, following, changes)
 
-    def losses(self, endings: Floats) -> dict[Sortie, Floats]:
-        """The chance of each way to be lost in the fight, alone and with each later event.
+    def losses(self, turn: int, events: Floats) -> dict[Sortie, Floats]:
+        """For each way that a side's planes are lost in the fight, its chance with each event.
 
-        `endings[e]` is the chance of event e after each ending. A plane dies with its carrier
-        (B7.4), and which planes were lost bears on which enemy bombers got through, so the two
-        are not independent.
+        `events[first side's position, second side's position, event]` is the chance of a later
+        event, such as a carrier sinking, after each ending.
         """
-        at_node = np.zeros(len(self._counts))
-        for keys, mass in self._batches:
-            np.add.at(at_node, keys >> CLEARED_BITS, mass)
-        through = np.repeat(at_node[self._rank], self.fight.fan_out) * self._chances
-        # [move, event]: the chance of both. Event 0 is the one that is certain.
-        made = np.zeros((len(self.fight.move_exits), 1 + len(endings)))
-        for event, moves, chances in chain([(-1, self._moves, through)], self._backward(endings)):
-            for side in (0, 1):
-                made[:, 1 + event] += sums(moves[:, side], chances, len(made))
-        rows: dict[Sortie, list[tuple[int, float]]] = defaultdict(list)
-        for move, exits in enumerate(self.fight.move_exits):
-            for sortie, chance in exits.items():
-                rows[sortie].append((move, chance))
-        return {
-            sortie: np.array([p for _, p in each]) @ made[[move for move, _ in each]]
-            for sortie, each in rows.items()
-        }
+        at_once = max(1, MOST_VALUES // len(self._visits) - 1)
+        parts = [
+            self._backward(turn, events[:, :, start : start + at_once])
+            for start in range(0, events.shape[2], at_once)
+        ]
+        # [opening, event] and [move, branch, event]
+        opened = np.concatenate([opened for opened, _ in parts], axis=1)
+        weights = np.concatenate([weights for _, weights in parts], axis=2)
+        losses = self.tracks[turn].moves.losses(weights)
+        for (opening, chance), ahead in zip(self.fight.openings.items(), opened, strict=True):
+            for sortie in opening[turn].exits:
+                if sortie.status != "cleared":
+                    losses[sortie] = losses.get(sortie, 0) + chance * ahead
+        return losses
 
-    def _backward(self, endings: Floats) -> Iterator[tuple[int, Ints, Floats]]:
-        """For each event: moves, and the chance of making each and then meeting the event."""
-        events = [event for event, row in enumerate(endings) if row.any()]
-        if not events:
-            return
-        if len(events) * self._size > MOST_VALUES:
-            raise TooBig
-        known = np.concatenate([*(keys for keys, _ in self._batches), self._end_keys])
-        # [event, state]: the chance of the event, given that the fight reaches the state.
-        ahead = np.zeros((len(events), len(known)))
-        stop = self._size
-        ahead[:, stop:] = endings[events]
-        for keys, mass in reversed(self._batches):
-            self.fight.table.check_time()
-            source, edge, reached = self._expand(keys)
-            to, chances, masses = np.searchsorted(known, reached), self._chances[edge], mass[source]
-            moves = np.asfortranarray(self._moves[edge], np.int64)
-            for event, values in zip(events, ahead, strict=True):
-                gained = chances * values[to]
-                values[stop - len(keys) : stop] = sums(source, gained, len(keys))
-                yield event, moves, masses * gained
-            stop -= len(keys)
+    def _backward(self, turn: int, events: Floats) -> tuple[Floats, Floats]:
+        """Goes back from the endings to find the chance of each event from every state.
 
-
-def _merged(keys: Ints, mass: Floats, kind: Literal["quicksort", "stable"]) -> tuple[Ints, Floats]:
-    """Sorted, with equal states added together."""
-    order = np.argsort(keys, kind=kind)
-    keys = keys[order]
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    return keys[firsts], np.add.reduceat(mass[order], firsts)
-
-
-def sums(groups: Ints, values: Floats, size: int) -> Floats:
-    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+        Gives that chance after each opening. It also gives, for each branch of the side's moves,
+        the chance after that branch, added up over all the visits where the move is made.
+        """
+        rows, columns, count = events.shape
+        # [state, event]
+        ahead = np.zeros((len(self._visits), count))
+        ahead.reshape(*self.shape, count)[:rows, :columns] = events
+        moves, branches = self.tracks[turn].moves.chance.shape
+        weights = np.zeros((moves, branches, count))
+        within_move = np.arange(branches * count)
+        for each in self._rounds(range(1, self._life.max(initial=0) + 1)):
+            # [state, enemy's branch, own branch]
+            following = each.following if turn else each.following.transpose(0, 2, 1)
+            flat = (len(following), -1, branches * count)
+            own, enemy = each.chances[turn][:, None], each.chances[1 - turn][:, None]
+            # [state, own branch, event]. So far a round that changes nothing counts as 0.
+            after = (enemy @ ahead.take(following, axis=0).reshape(flat)).reshape(
+                -1, branches, count
+            )
+            ahead[each.states] = (own @ after)[:, 0] / each.changes[:, None]
+            places = each.moves[turn][:, None] * len(within_move) + within_move
+            after *= self._visits[each.states, None, None]
+            np.add.at(weights.ravel(), places.ravel(), after.ravel())
+        return ahead[self._openings], weights

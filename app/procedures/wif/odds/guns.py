@@ -1,7 +1,7 @@
 """What the guns leave of each set of cleared bombers. It depends on nothing else."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,8 +13,11 @@ from ..combat.losses import UnderFire
 from ..combat.state import Sortie, Wave
 from ..combat.variants import VARIANTS
 from ..units import Battle
-from .flow import MOST_VALUES, Floats, sums
+from .arrays import MOST_VALUES, Floats, Ints, Numbering, sums
 from .tables import Branching, TooBig
+
+# Firing on this many different waves takes two or three seconds.
+MOST_WAVES = 6_000
 
 
 class Load(Struct, frozen=True):
@@ -33,14 +36,14 @@ class Fired(NamedTuple):
     left: int
     chances: list[float]
     loads: list[int]
-    sorties: Sequence[int]
+    sorties: array[int]
 
 
 class Guns:
     def __init__(self, battle: Battle, side: str, table: Branching) -> None:
         self.battle, self.side, self.table = battle, side, table
         self.loads: dict[Load, int] = {}
-        self.sorties: dict[Sortie, int] = _Numbering()
+        self.sorties = Numbering[Sortie]()
         self.example: dict[Load, Wave] = {}
         self._size = 0
         self._by_sum: dict[tuple[int | None, int, tuple[int, ...]], int] = {}
@@ -86,16 +89,11 @@ class Guns:
                 number = self._by_sum[key] = self.loads.setdefault(load, len(self.loads))
                 self.example[load] = wave
             loads.append(number)
-        sorties = array("H", map(self.sorties.__getitem__, chain.from_iterable(waves)))
+        sorties = array("h", map(self.sorties.__getitem__, chain.from_iterable(waves)))
         self._size += len(sorties)
         if 3 * self._size > MOST_VALUES:
             raise TooBig
         return Fired(left, chances, loads, sorties)
-
-
-class _Numbering(dict[Sortie, int]):
-    def __missing__(self, key: Sortie) -> int:
-        return self.setdefault(key, len(self))
 
 
 class Outcomes:
@@ -115,17 +113,27 @@ class Outcomes:
         # [case, load]: the chance of the load in that case.
         self.matrix = np.zeros((len(cases), len(used)))
         np.add.at(self.matrix, (self.case, self.load), self.chance)
+        # [case]: where its outcomes start, with one more to end the last.
+        self.starts = np.searchsorted(self.case, np.arange(len(cases) + 1))
         sizes = [len(fired.sorties) // max(1, len(fired.chances)) for fired in cases]
+        # [outcome]: how many bombers it has. Their numbers follow each other in `_sorties`.
         self._sizes = np.array(sizes, np.int64)[self.case]
-        self._sorties = np.fromiter(chain.from_iterable(f.sorties for f in cases), np.int64)
+        self._sorties = np.frombuffer(b"".join([fired.sorties for fired in cases]), np.int16)
 
-    def bombers(self, weights: list[Floats]) -> dict[Sortie, Floats]:
-        """Each way for a bomber to end, weighted by each of these per-outcome columns."""
+    def sorties_of(self, outcomes: Ints) -> Ints:
+        """The numbers of the bombers of these outcomes, one outcome after another."""
+        sizes = self._sizes[outcomes]
+        # How far each outcome's end in `_sorties` is from its end in the answer.
+        shifts = np.cumsum(self._sizes)[outcomes] - np.cumsum(sizes)
+        return self._sorties[np.arange(sizes.sum()) + shifts.repeat(sizes)]
+
+    def bombers(self, weights: Iterable[Floats]) -> dict[Sortie, Floats]:
+        """Each way for a bomber to end, with its total in each table of weights by [case, load]."""
         known = list(self.guns.sorties)
-        totals = np.array(
-            [
-                sums(self._sorties, (w * self.chance).repeat(self._sizes), len(known))
-                for w in weights
-            ]
-        )
-        return dict(zip(known, totals.T, strict=True))
+        by_outcome = (self.chance * each[self.case, self.load] for each in weights)
+        totals = [sums(self._sorties, each.repeat(self._sizes), len(known)) for each in by_outcome]
+        return {
+            sortie: chances
+            for sortie, chances in zip(known, np.transpose(totals), strict=True)
+            if chances.any()
+        }

@@ -1,7 +1,7 @@
 """What an attack does to its targets. On ships it depends only on the chart cell."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..combat.sequence import KEYS
 from ..combat.state import Fleet
 from ..sides import ENEMY
 from ..units import Battle
-from .flow import Floats
+from .arrays import Floats
 from .guns import Guns, Load
 from .tables import Branching, TooBig, UnknownCell
 
@@ -22,7 +22,8 @@ ABORTED = 3
 Fleets = dict[tuple[Fleet, int], float]
 
 
-class Attack(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Attack:
     result: str | None
     # [enemy ship, fate]: the chance of UNDAMAGED, DAMAGED and SUNK, and then of ABORTED.
     ships: Floats
@@ -55,9 +56,9 @@ class Attacks:
         hits = hits_of(result or NONE) if battle.apply_hits else ""
         if (hits, left) not in self._by_hits:
             self._by_hits[hits, left] = self._summary(self._after(hits, left))
-        done = self._by_hits[hits, left]._replace(result=result)
+        done = replace(self._by_hits[hits, left], result=result)
         if load.attackers and battle.apply_hits:
-            return done._replace(ground=self._ground(guns, load))
+            return replace(done, ground=self._ground(guns, load))
         return done
 
     def _after(self, hits: str, left: int) -> Fleets:

@@ -8,6 +8,7 @@ from ....referee.sequence import DONE
 from ..combat.replies import SHIP_FATES
 from ..combat.sequence import advance, start
 from ..combat.state import INACTIVE, Hull, Sortie, Strike
+from .crowd import Crowd
 from .exact import Exact
 from .models import Odds
 from .situation import ODDS_BUDGET, Situation
@@ -20,8 +21,11 @@ EXACT_SHARE = 0.7
 
 def odds(situation: Situation, budget: float = ODDS_BUDGET) -> Odds:
     began = time.monotonic()
+    exact = Exact(situation, began + EXACT_SHARE * budget)
     with suppress(TooBig):
-        return Exact(situation, began + EXACT_SHARE * budget).tally().answer(situation)
+        return exact.tally().answer(situation)
+    with suppress(TooBig):
+        return Crowd(exact.fight, exact.strikes).tally().answer(situation)
     return sample(situation, began + budget).answer(situation)
 
 
