@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import Iterable
+from copy import copy
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from msgspec import Struct
@@ -50,6 +51,19 @@ class Guns:
         self._points: dict[tuple[int, int], dict[tuple[int, int], float]] = {}
         self._fired: dict[tuple[Wave, int], Fired] = {}
 
+    def reused(self, battle: Battle, table: Branching) -> Self:
+        """For a battle that differs in some aircraft. The waves without those need no new work."""
+        changed = {id for id, plane in self.battle.planes.items() if battle.planes[id] != plane}
+        guns = copy(self)
+        guns.battle, guns.table = battle, table
+        guns._fired = {
+            (wave, left): fired
+            for (wave, left), fired in self._fired.items()
+            if not any(sortie.id in changed for sortie in wave)
+        }
+        guns._size = sum(len(fired.sorties) for fired in guns._fired.values())
+        return guns
+
     def fire_on(self, wave: Wave, left: int) -> Fired:
         battle, side, table = self.battle, self.side, self.table
         strikes = bool(wave) and factors.has_target(battle, side)
@@ -67,10 +81,7 @@ class Guns:
         if (len(wave), left) not in self._points:
             rolled = table.outcomes(anti_aircraft.fire, battle, side, len(wave), left)
             self._points[len(wave), left] = dict(sorted(rolled.items()))
-        rolled, under_fire = (
-            self._points[len(wave), left],
-            UnderFire(battle, side, wave),
-        )
+        rolled, under_fire = self._points[len(wave), left], UnderFire(battle, side, wave)
         # Surprise is spent before the dice, so every roll leaves the same points.
         left = next((after for _, after in rolled), left)
         waves = [under_fire.take_losses(points, table) for points, _ in rolled]
@@ -91,7 +102,7 @@ class Guns:
             loads.append(number)
         sorties = array("h", map(self.sorties.__getitem__, chain.from_iterable(waves)))
         self._size += len(sorties)
-        if 3 * self._size > MOST_VALUES:
+        if self._size > MOST_VALUES:
             raise TooBig
         return Fired(left, chances, loads, sorties)
 

@@ -1,7 +1,9 @@
 """What an attack does to its targets. On ships it depends only on the chart cell."""
 
 from collections import defaultdict
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -40,6 +42,12 @@ class Attacks:
         self._fleets: dict[tuple[str, int], Fleets] = {}
         self._by_hits: dict[tuple[str, int], Attack] = {}
         self._by_load: dict[tuple[Load, int], Attack] = {}
+
+    def reused(self, battle: Battle, table: Branching) -> Self:
+        """For a battle that differs only in which aircraft are kamikazes."""
+        attacks = copy(self)
+        attacks.battle, attacks.table = battle, table
+        return attacks
 
     def of(self, guns: Guns, load: Load, left: int) -> Attack:
         if (load, left) not in self._by_load:

@@ -1,4 +1,4 @@
-"""The odds within a time budget: exact if they fit, and sampled if not."""
+"""The odds within a time budget: exact if they fit, else by a crowd, else by single plays."""
 
 import time
 from collections import Counter
@@ -15,13 +15,14 @@ from .situation import ODDS_BUDGET, Situation
 from .tables import Sampling, TooBig, UnknownCell
 from .tally import Tally
 
-# The part of a budget that the exact method may use. The rest is kept for sampling.
-EXACT_SHARE = 0.7
+# The part of a budget for the exact method and the crowd. The rest is kept for single plays.
+ARRAYS_SHARE = 0.7
 
 
 def odds(situation: Situation, budget: float = ODDS_BUDGET) -> Odds:
+    """Each method counts its work first, and leaves what it has found to the next."""
     began = time.monotonic()
-    exact = Exact(situation, began + EXACT_SHARE * budget)
+    exact = Exact(situation, began + ARRAYS_SHARE * budget)
     with suppress(TooBig):
         return exact.tally().answer(situation)
     with suppress(TooBig):

@@ -53,6 +53,12 @@ class Strikes:
         self._damaged = {deck: 1 + 2 * n for n, deck in enumerate(self.decks[0] + self.decks[1])}
         self.event_count = 1 + 2 * len(self._damaged)
 
+    def reuse(self, other: Strikes) -> None:
+        """Takes over the work done for a battle that differs only in who is a kamikaze."""
+        if other.battle.planes.keys() == self.battle.planes.keys():
+            self.guns = [each.reused(self.battle, self.table) for each in other.guns]
+            self.attacks = [each.reused(self.battle, self.table) for each in other.attacks]
+
     def events_of(self, *decks: str | None) -> list[int]:
         """The certain event, then each of these carriers being damaged and being sunk."""
         return [0, *(self._damaged[deck] + sunk for deck in decks if deck for sunk in (0, 1))]
