@@ -25,7 +25,7 @@ FEW = 10
 # Choices that are not on the ladder are tried until this many seconds have gone in all.
 EXTRA_SECONDS = 1.5
 # These plays find a choice's net well within this share of its damage and cost together.
-GLIMPSE_PLAYS, GLIMPSE_ERROR = 300, 0.05
+GLIMPSE_PLAYS, GLIMPSE_ERROR = 150, 0.06
 
 
 class _Search:

@@ -4,7 +4,7 @@ The steps still run once for each pair of lines and each wave, as they do for th
 each play only draws from what they gave. The hits are exact.
 """
 
-from math import inf
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,10 @@ from .tally import Tally
 
 # Enough for an error bound under half a point.
 PLAYS = 110_000
-# A small crowd goes first. The large one gains nothing if plays seldom meet the same lines.
+# A small crowd goes first. If it meets more than this, the large one would not finish in time.
 SCOUTS = 1_000
-MOST_NEW_PAIRS = 14_000
-MOST_NEW_WAVES = 900
+MOST_PAIRS_OF_LINES = 400_000
+MOST_SCOUTED_WAVES = 450
 
 
 class _Changes:
@@ -96,12 +96,13 @@ class Crowd:
         return tally
 
     def _scout(self) -> None:
-        known = len(self.fight.moves)
-        fates = self._fight(SCOUTS, known + MOST_NEW_PAIRS)
-        if max(len(self._cleared(turn, fates[turn]).waves) for turn in (0, 1)) > MOST_NEW_WAVES:
+        fates = self._fight(SCOUTS)
+        waves = max(len(self._cleared(turn, fates[turn]).waves) for turn in (0, 1))
+        pairs = prod(len(side.lines) for side in self.fight.sides)
+        if waves > MOST_SCOUTED_WAVES or pairs > MOST_PAIRS_OF_LINES:
             raise TooBig
 
-    def _fight(self, plays: int, most_pairs: float = inf) -> list[Ints]:
+    def _fight(self, plays: int) -> list[Ints]:
         """For each side, [play, plane]: the number of the plane's sortie when the fight is over."""
         fight = self.fight
         fight.table.refuse_if_cells_are_missing()
@@ -119,8 +120,6 @@ class Crowd:
             going_on = lines[0] != OVER
             fighting = fighting[going_on]
             changes = self._round(lines[0][going_on], lines[1][going_on])
-            if len(fight.moves) > most_pairs:
-                raise TooBig
         return fates
 
     def _round(self, ours: Ints, theirs: Ints) -> list[Ints]:

@@ -62,10 +62,11 @@ class Exact:
         """Whose cleared bombers change the chance that this side's carriers are hit.
 
         The enemy's do. The side's own do only by changing how many surprise points are left.
+        A side with no carrier needs no flow of its own, so it takes the one with both.
         """
-        if not self.strikes.decks[turn]:
-            return False, False
-        return BOTH if self.fight.surprise else (turn == 1, turn == 0)
+        if self.fight.surprise or not self.strikes.decks[turn]:
+            return BOTH
+        return turn == 1, turn == 0
 
     def _check_size(self) -> None:
         """Counts the work before any of the long parts is begun."""
@@ -77,7 +78,7 @@ class Exact:
         work = 0
         for turn, decks in enumerate(self.strikes.decks):
             ours, theirs = self._tracks_of(self._bearing_on_carriers(turn))
-            work += len(ours) * len(theirs) * len(self.strikes.events_of(*decks))
+            work += len(ours) * len(theirs) * 2 * len(decks)
         if (
             len(first) * len(second) > MOST_VALUES
             or first.endings + second.endings > MOST_WAVES
@@ -117,14 +118,14 @@ class Exact:
             # [event, enemy's load, own load]
             by_load = events[own] if turn else events[own].transpose(0, 2, 1)
             # A plane leaves the fight either lost or cleared. These give the chances by own event.
-            lost = self._lost_in_the_fight(turn, after[own])
+            lost = self._lost_in_the_fight(turn, after[own[1:]])
             cleared = outcomes.bombers(against[turn] @ each for each in by_load)
             ends = [*lost.items(), *cleared.items()]
             self._finish(turn, ends, (events[own] * loads).sum(axis=(1, 2)), tally)
         return tally
 
     def _lost_in_the_fight(self, turn: int, after: Floats) -> dict[Sortie, Floats]:
-        """`after[event, ending]` is the chance of each of the side's events after each ending.
+        """`after[event, ending]` is the chance of each hit on its carriers after each ending.
 
         A plane dies with its carrier (B7.4), and which planes were lost bears on which enemy
         bombers got through, so the two chances are worked out together.

@@ -49,12 +49,16 @@ class Flow:
         # [state]: how many rounds the fight is expected to spend there. For an ending, its chance.
         self._visits = np.zeros(len(first) * len(second))
         np.add.at(self._visits, np.array(self._openings, np.int64), list(fight.openings.values()))
+        # For each side, [move]: how many times the move is expected to be made.
+        self._made = [np.zeros(len(side.moves)) for side in fight.sides]
         for each in self._rounds(range(self._life.max(initial=0), 0, -1)):
             # A round that changes nothing is fought again, and comes back here as one more visit.
             visits = self._visits[each.states] / each.changes
             ours, theirs = each.chances
             passed = np.einsum("si,sj->sij", visits[:, None] * ours, theirs)
             np.add.at(self._visits, each.following.ravel(), passed.ravel())
+            for made, moves in zip(self._made, each.moves, strict=True):
+                np.add.at(made, moves, visits)
 
     @property
     def endings(self) -> Floats:
@@ -89,17 +93,19 @@ class Flow:
         """For each way that a side's planes are lost in the fight, its chance with each event.
 
         `events[first side's position, second side's position, event]` is the chance of a later
-        event, such as a carrier sinking, after each ending.
+        event, such as a carrier sinking, after each ending. The answer starts with the plain chance.
         """
+        moves = self.tracks[turn].moves
+        certain = self._made[turn][:, None, None].repeat(moves.chance.shape[1], axis=1)
         at_once = max(1, MOST_VALUES // len(self._visits) - 1)
-        parts = [
+        parts = [(np.ones((len(self._openings), 1)), certain)] + [
             self._backward(turn, events[:, :, start : start + at_once])
             for start in range(0, events.shape[2], at_once)
         ]
         # [opening, event] and [move, branch, event]
         opened = np.concatenate([opened for opened, _ in parts], axis=1)
         weights = np.concatenate([weights for _, weights in parts], axis=2)
-        losses = self.tracks[turn].moves.losses(weights)
+        losses = moves.losses(weights)
         for (opening, chance), ahead in zip(self.fight.openings.items(), opened, strict=True):
             for sortie in opening[turn].exits:
                 if sortie.status != "cleared":

@@ -17,8 +17,8 @@ from ..units import Battle
 from .arrays import MOST_VALUES, Floats, Ints, Numbering, sums
 from .tables import Branching, TooBig
 
-# Firing on this many different waves takes two or three seconds.
-MOST_WAVES = 6_000
+# Firing on this many different waves takes a second or two.
+MOST_WAVES = 7_000
 
 
 class Load(Struct, frozen=True):
