@@ -118,11 +118,12 @@ def advise(situation: Situation, weights: Weights, budget: float = ADVICE_BUDGET
     complete = search.try_others()
 
     ranked = search.ranked()
-    best, compared = ranked[0], ranked[0] or tuple(search.bombers)
+    best, compared = ranked[0], ranked[0] or ranked[1]
     verb = "Declare" if situation.battle.variant == "original" else "Designate"
-    margin = options[best].net - options[() if best else ranked[1]].net
+    margin = abs(options[compared].net - options[()].net)
+    by = f"{margin:.1f} build points" if round(margin, 1) else "only slightly"
     rival = "no kamikazes" if best else "the best choice of kamikazes"
-    summary = f"{verb} {listed(best)}: that is {margin:.1f} build points better than {rival}."
+    summary = f"{verb} {listed(best)}: that is {by} better than {rival}."
     if not search.all_exact:
         summary += " Some of these odds are sampled, so close choices may swap."
     assumed = assumed_orders(situation)

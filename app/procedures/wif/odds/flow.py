@@ -93,7 +93,8 @@ class Flow:
         """For each way that a side's planes are lost in the fight, its chance with each event.
 
         `events[first side's position, second side's position, event]` is the chance of a later
-        event, such as a carrier sinking, after each ending. The answer starts with the plain chance.
+        event, such as a carrier sinking, after each ending. Each answer has the chance of the loss
+        by itself first.
         """
         moves = self.tracks[turn].moves
         certain = self._made[turn][:, None, None].repeat(moves.chance.shape[1], axis=1)

@@ -106,7 +106,7 @@ class Advice(Reply):
     weights: Weights
     assumed_orders: AssumedOrders
     compared: list[str]
-    """The kamikazes of `odds_with`: the best choice, or all the bombers if that is none."""
+    """The kamikazes of `odds_with`: the best choice that has any."""
     odds_without: Odds
     odds_with: Odds
 

@@ -83,11 +83,13 @@ class Assuming:
         if not self.missing:
             return
         cells = [asdict(place) for place in sorted(self.missing)]
-        first = "{chart} column {column}, row {row}, shift {shift}".format(**cells[0])
+        first = min(self.missing)
+        chart = first.chart.replace("_", "-")
+        shifted = f", shifted {first.shift:+}" if first.shift else ""
         raise Illegal(
             f"The odds need {counted(len(cells), 'chart cell')} that the book lacks, starting with "
-            f"{first}; see missing_cells. What those lead to may need more: the book's coverage "
-            "lists all that this combat could need.",
+            f"{chart} column {first.column}, row {first.row}{shifted}. What those lead to may need "
+            "more: the book's coverage lists all that this combat could need.",
             pointer="/charts",
             missing_cells=cells[:MOST_LISTED],
         )

@@ -55,7 +55,7 @@ def candidates(situation: Situation) -> list[str]:
     if not planes:
         raise Illegal(
             "No aircraft here could become a kamikaze. The original rule needs a Japanese bomber "
-            "attacking ships; the replacement needs a Japanese aircraft with a build_cost and "
+            "attacking ships; the replacement needs a Japanese aircraft with a build cost and "
             "without the role of fighter.",
             rule="14.8",
         )

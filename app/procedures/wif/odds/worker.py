@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from typing import Literal, overload
 
 from ....errors import Busy, Unavailable
@@ -17,6 +18,10 @@ from .models import Advice, Comparison, Odds
 
 # One runs, and the others wait their turn.
 MOST_AT_ONCE = 4
+# Seconds. A job keeps to a much shorter budget by itself, unless it is stuck or starved.
+HARD_LIMIT = 20.0
+# A job whose caller has left may run this much longer, which costs less than a new process.
+GRACE = 0.5
 JOBS = {
     "odds": f"{__package__}.solver:odds",
     "advice": f"{__package__}.advice:advise",
@@ -25,9 +30,12 @@ JOBS = {
 
 
 def _run(job: str, *arguments: object) -> Reply:
-    # Found by name, so that only the process that computes loads NumPy.
-    reply: Reply = pkgutil.resolve_name(JOBS[job])(*arguments)
-    return reply
+    with suppress(MemoryError):
+        # Found by name, so that only the process that computes loads NumPy.
+        reply: Reply = pkgutil.resolve_name(JOBS[job])(*arguments)
+        return reply
+    # Raised out here, where the job's arrays have been freed.
+    raise MemoryError
 
 
 def _prepare() -> None:
@@ -55,7 +63,9 @@ def _follow_the_server() -> None:
 class OddsWorker:
     """Until `start` it uses a thread, which is enough for a single command."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: float = HARD_LIMIT) -> None:
+        self._limit = limit
+        self._turn = asyncio.Lock()
         self._pool: ProcessPoolExecutor | None = None
         self._jobs = 0
 
@@ -80,14 +90,39 @@ class OddsWorker:
         if self._jobs >= MOST_AT_ONCE:
             raise Busy(f"{MOST_AT_ONCE} odds are already being computed. Try again shortly.")
         self._jobs += 1
-        pool = self._pool
         try:
-            return await asyncio.get_running_loop().run_in_executor(pool, _run, job, *arguments)
-        except BrokenExecutor:
-            if pool is self._pool:
-                self.start()
-            raise Unavailable(
-                "The odds process stopped and has been restarted. Try again."
-            ) from None
+            # Jobs wait here and not in the pool, so that stopping one leaves the others alone.
+            async with self._turn:
+                return await self._compute(job, arguments)
         finally:
             self._jobs -= 1
+
+    async def _compute(self, job: str, arguments: tuple[object, ...]) -> Reply:
+        try:
+            return await self._unless_abandoned(job, arguments)
+        except TimeoutError:
+            cause = f"The odds were stopped after {self._limit:g} seconds."
+        except MemoryError:
+            cause = "The odds ran out of memory."
+        except BrokenExecutor:
+            cause = "The odds process stopped, perhaps for lack of memory, and has been restarted."
+        self._restart()
+        raise Unavailable(f"{cause} Try again, or with fewer units.")
+
+    async def _unless_abandoned(self, job: str, arguments: tuple[object, ...]) -> Reply:
+        work = asyncio.get_running_loop().run_in_executor(self._pool, _run, job, *arguments)
+        try:
+            if not (await asyncio.wait([work], timeout=self._limit))[0]:
+                raise TimeoutError
+            return work.result()
+        except asyncio.CancelledError:
+            if not (await asyncio.wait([work], timeout=GRACE))[0]:
+                self._restart()
+            raise
+        finally:
+            work.cancel()
+
+    def _restart(self) -> None:
+        if self._pool:
+            self._pool.kill_workers()
+            self.start()

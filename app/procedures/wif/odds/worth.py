@@ -1,14 +1,14 @@
 """What a choice of kamikazes gains and costs, by the player's weights."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from ....text.words import listed
 from ..requests import Weights
-from ..units import Aircraft, Ship
+from ..units import Aircraft, GroundUnit, Ship
 from .models import Option, Rung
 from .situation import Situation
 from .tally import Tally
-from .trials import Choice
 
 
 def _damage(tally: Tally, weights: Weights) -> float:
@@ -20,28 +20,36 @@ def _damage(tally: Tally, weights: Weights) -> float:
         newly_damaged = fates["damaged"] - 1 if ship.damaged else fates["damaged"]
         harm = fates["destroyed"] + weights.damaged * newly_damaged
         harm += weights.aborted * fates["aborted"]
-        damage += harm * _worth(ship, weights, weights.ship)
+        damage += harm * worth_of(ship, weights)
     for unit in battle.allies.ground_units:
         struck = 1 - tally.ground_units[unit.id]["unharmed"]
-        damage += struck * weights.units.get(unit.id, weights.ground_unit)
+        damage += struck * worth_of(unit, weights)
     if battle.mission == "ground_support":
         damage += _mean_factors(tally) * weights.support_factor
     return damage
 
 
-def _worth(unit: Aircraft | Ship, weights: Weights, uncosted: float) -> float:
-    return weights.units.get(unit.id, uncosted if unit.build_cost is None else unit.build_cost)
+def worth_of(unit: Aircraft | Ship | GroundUnit, weights: Weights) -> float:
+    if unit.id in weights.units:
+        return weights.units[unit.id]
+    if isinstance(unit, GroundUnit):
+        return weights.ground_unit
+    if unit.build_cost is not None:
+        return unit.build_cost
+    return weights.ship if isinstance(unit, Ship) else weights.aircraft
 
 
 def _mean_factors(tally: Tally) -> float:
     return sum(count * chance for count, chance in tally.factors["axis"].items())
 
 
-def option_of(situation: Situation, choice: Choice, tally: Tally, weights: Weights) -> Option:
+def option_of(
+    situation: Situation, choice: Sequence[str], tally: Tally, weights: Weights
+) -> Option:
     battle, damage = tally.battle, _damage(tally, weights)
     own, theirs = tally.losses("axis"), tally.losses("allies")
     cost = own.pilots * weights.pilot + sum(
-        tally.aircraft[plane.id]["destroyed"] * _worth(plane, weights, weights.aircraft)
+        tally.aircraft[plane.id]["destroyed"] * worth_of(plane, weights)
         for plane in battle.axis.aircraft
     )
     columns: dict[str, float] = defaultdict(float)

@@ -1,6 +1,17 @@
-import pytest
+import math
+from itertools import combinations
 
+import pytest
+from msgspec.structs import replace
+
+from benchmarks.forces import carrier_battle, raid
 from tests.builders import air, bomber, combat, fighter, ok, plane, post, refused, ship
+from tests.procedures.wif.odds.brute_force import assert_close, flat
+from tests.random_play import Local
+from wif_kamikaze.procedures.wif.odds.advice import advise
+from wif_kamikaze.procedures.wif.odds.solver import odds
+from wif_kamikaze.procedures.wif.odds.trials import Trials, designating
+from wif_kamikaze.procedures.wif.requests import Weights
 from wif_kamikaze.schemas.odds import Advice, Comparison
 
 AXIS = [
@@ -90,3 +101,34 @@ def test_the_two_variants_on_one_force(api):
         max(option.factors for option in each.options) for each in (both.original, both.replacement)
     ]
     assert most == [20, 15]
+
+
+def test_designations_that_share_their_work_match_their_own_odds():
+    situation = Local().situation(raid((1, 3, 2, 6), "replacement", 1))
+    trials = Trials(situation)
+    for size in (0, 1, 4, 2, 3):
+        for choice in combinations(trials.names, size):
+            alone = replace(situation, battle=designating(situation.battle, trials.names, choice))
+            shared = trials.exactly(choice, math.inf).answer(alone)
+            assert_close(shared, flat(odds(alone, budget=60)), 1e-10)
+
+
+def test_none_is_compared_with_the_best_choice_that_has_kamikazes(api):
+    found = advice(api, request())
+    assert (found.options[0].kamikazes, found.compared) == ([], found.options[1].kamikazes)
+
+
+@pytest.mark.parametrize(("escort", "listed"), [(50, False), (0, True)])
+def test_many_escorts_are_designated_only_where_that_might_be_best(escort, listed):
+    situation = Local().situation(raid((9, 2, 0, 12), "replacement", 1))
+    weights = Weights(units={f"axis-f{n}": escort for n in range(9)})
+    found = advise(situation, weights, budget=60)
+    assert any(len(option.kamikazes) == 11 for option in found.options) == listed
+    assert not found.complete
+
+
+def test_advice_on_built_in_groups_is_sampled_by_crowds():
+    battle = carrier_battle(2, 2, "original", 1) | {"options": {"carrier_planes": False}}
+    found = advise(Local().situation(battle), Weights(), budget=60)
+    assert [round(option.error_bound, 3) for option in found.options] == [0.012] * 3
+    assert "sampled" in found.summary

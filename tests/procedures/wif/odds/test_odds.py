@@ -2,123 +2,30 @@
 
 import math
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import suppress
-from itertools import product
+from functools import partial
 
 import icepool
 import pytest
-from msgspec.structs import replace
 
+from benchmarks.forces import carrier_battle
 from tests.builders import Game, bomber, combat, example, fighter, ok, post, put, refused, ship
+from tests.procedures.wif.odds.brute_force import assert_close, brute_force, flat, tallied
 from tests.random_play import Local, random_combat
-from wif_kamikaze.procedures.wif.combat.outcome import outcome_of
-from wif_kamikaze.procedures.wif.combat.sequence import advance, start
+from wif_kamikaze.procedures.wif.odds import flow, solver
+from wif_kamikaze.procedures.wif.odds.crowd import Crowd
 from wif_kamikaze.procedures.wif.odds.dice import totals
 from wif_kamikaze.procedures.wif.odds.exact import Exact
 from wif_kamikaze.procedures.wif.odds.solver import odds, sample
-from wif_kamikaze.procedures.wif.odds.tables import Assuming, TooBig
-from wif_kamikaze.referee.sequence import DONE
+from wif_kamikaze.procedures.wif.odds.tables import TooBig
 from wif_kamikaze.referee.steps import Pool
 from wif_kamikaze.schemas.odds import Odds
 
 
-class NeedsDice(Exception):
-    pass
-
-
-class Scripted(Assuming):
-    def roll(self, roll):
-        if dice := self.shown(roll):
-            return roll.effect(sum(roll.pool.kept(dice)))
-        if not self.script:
-            raise NeedsDice(roll.pool)
-        return roll.effect(self.script.pop(0))
-
-
-def every_total(pool, known={}):  # noqa: B006 - a cache
-    if pool not in known:
-        rolls = Counter(sum(pool.kept(dice)) for dice in product(range(1, 11), repeat=pool.count))
-        known[pool] = [(total, ways / 10**pool.count) for total, ways in rolls.items()]
-    return known[pool]
-
-
-def brute_force(situation):
-    """Whole states under every roll, round after round, until next to nothing is left."""
-    battle, table = situation.battle, Scripted(situation)
-    given = max(
-        [int(key.split(".")[1]) for key in situation.answers if key.startswith("air_to_air")] + [0]
-    )
-    steps = {}
-
-    def successors(state):
-        found, todo = defaultdict(float), [((), 1.0)]
-        while todo:
-            script, chance = todo.pop()
-            table.script = list(script)
-            try:
-                after = advance(battle, state, table)
-            except NeedsDice as needed:
-                todo += [((*script, total), chance * p) for total, p in every_total(needed.args[0])]
-                continue
-            if after.step == "aim":
-                after = replace(after, number=min(after.number, given + 1))
-            found[after] += chance
-        return found
-
-    chances, front = defaultdict(float), {start(battle): 1.0}
-    while sum(front.values()) > 1e-11:
-        after = defaultdict(float)
-        for state, chance in front.items():
-            if state not in steps:
-                steps[state] = successors(state)
-            for new, p in steps[state].items():
-                (chances if new.step == DONE else after)[new] += chance * p
-        front = after
-    return tallied(
-        (outcome_of(battle, state).model_dump(), chance) for state, chance in chances.items()
-    )
-
-
-def tallied(endings):
-    found = defaultdict(float)
-    for end, chance in endings:
-        for kind in ("aircraft", "ships", "ground_units"):
-            for id, unit in end[kind].items():
-                found[kind, id, unit["fate"]] += chance
-                found["ships", id, "aborted"] += chance * unit.get("aborted", 0)
-                found["pilots_lost", id] += chance * unit.get("pilot_lost", 0)
-        for side in ("axis", "allies"):
-            found["factors", side, str(end["strikes"].get(side, {}).get("factors", 0))] += chance
-    return found
-
-
-def flat(odds):
-    answer = odds.model_dump()
-    found = {
-        (kind, id, fate): chance
-        for kind in ("aircraft", "ships", "ground_units")
-        for id, fates in answer[kind].items()
-        for fate, chance in fates.items()
-    }
-    found |= {("pilots_lost", id): chance for id, chance in answer["pilots_lost"].items()}
-    for side, strike in answer["strikes"].items():
-        found |= {
-            ("factors", side, factors): chance for factors, chance in strike["factors"].items()
-        }
-    return found
-
-
-def assert_close(answer, truth, tolerance):
-    for key, chance in flat(answer).items():
-        assert chance == pytest.approx(truth[key], abs=tolerance), key
-    for fates in (
-        *map(vars, answer.aircraft.values()),
-        *(strike.factors for strike in answer.strikes.values()),
-    ):
-        assert sum(fates.values()) == pytest.approx(1, abs=1e-9)
-    for fates in answer.ships.values():
-        assert fates.undamaged + fates.damaged + fates.destroyed == pytest.approx(1, abs=1e-9)
+def by_a_crowd(situation, plays):
+    work = Exact(situation, math.inf)
+    return Crowd(work.fight, work.strikes).tally(plays).answer(situation)
 
 
 ORDERS = [
@@ -158,12 +65,66 @@ def test_small_combats_agree_with_brute_force(batch):
             ]
         )
         situation = local.situation(request)
-        # Two built-in groups on one carrier are left to sampling.
+        truth = brute_force(situation)
+        assert_close(by_a_crowd(situation, 20_000), truth, 0.015)
+        # Two built-in groups on one carrier are left to the crowd.
         with suppress(TooBig):
-            answer = Exact(situation, math.inf).tally().answer(situation)
-            assert_close(answer, brute_force(situation), 1e-8)
+            assert_close(Exact(situation, math.inf).tally().answer(situation), truth, 1e-8)
             exact += 1
     assert exact >= 11
+
+
+def two_carriers(seed, **more):
+    """Each side has a fighter and a bomber on its one ship."""
+    request = carrier_battle(1, 1, ["original", "replacement"][seed % 2], seed) | more
+    for side in ("axis", "allies"):
+        del request[side]["ships"][1:]
+        request[side]["ships"][0]["anti_air"] = 4
+        for plane in request[side]["aircraft"]:
+            plane["carrier"] = f"{side}-s0"
+    return request
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("surprised", [None, "axis", "allies"])
+def test_carriers_on_both_sides_agree_with_brute_force(seed, surprised, monkeypatch):
+    request = two_carriers(seed)
+    if surprised:
+        spending = {"surprise": {"anti_aircraft": 1, "air_to_sea": 2}}
+        request[surprised] |= {"surprise_points": 4, "orders": spending}
+    situation = Local().situation(request)
+    if seed > 1:
+        # As in a battle so large that its events are worked out one at a time.
+        monkeypatch.setattr(flow, "MOST_VALUES", 1)
+    assert_close(Exact(situation, math.inf).tally().answer(situation), brute_force(situation), 1e-8)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_two_built_in_groups_on_one_carrier_are_within_half_a_point(seed):
+    situation = Local().situation(two_carriers(seed, options={"carrier_planes": False}))
+    answer = odds(situation, budget=60)
+    assert (answer.method, answer.samples) == ("sampled", 110_000)
+    assert answer.error_bound < 0.005
+    assert_close(answer, brute_force(situation), answer.error_bound)
+
+
+def test_a_fleet_battle_is_exact_and_a_crowd_agrees():
+    situation = Local().situation(carrier_battle(3, 6, "replacement", 1))
+    exact, sampled = odds(situation, budget=60), by_a_crowd(situation, 110_000)
+    assert exact.method == "exact"
+    assert_close(sampled, defaultdict(float, flat(exact)), sampled.error_bound)
+
+
+@pytest.mark.parametrize(("size", "samples"), [((4, 8), 110_000), ((8, 16), 1)])
+def test_the_method_is_chosen_by_size_and_not_by_running_out_of_time(size, samples, monkeypatch):
+    monkeypatch.setattr(solver, "sample", partial(sample, most=1))
+    situation = Local().situation(carrier_battle(*size, "replacement", 1))
+    assert odds(situation, budget=600).samples == samples
+
+
+def test_a_crowd_lists_the_cells_that_the_book_lacks(api):
+    request = two_carriers(0, options={"carrier_planes": False}, charts=None)
+    assert refused(api.post("/v1/odds", json=request))["missing_cells"][0]["chart"] == "air_to_air"
 
 
 @pytest.mark.parametrize("carrier_planes", [True, False])
