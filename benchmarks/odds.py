@@ -3,13 +3,19 @@
 import gc
 import statistics
 import sys
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import icepool
+import psutil
 
 from benchmarks.forces import LARGE, USUAL, carrier_battle, raid
+from tests.builders import ok
 from tests.random_play import Local
+from tests.servers import Server
 from wif_kamikaze.procedures.registry import practice
 from wif_kamikaze.procedures.wif.charts import AIR_TO_AIR, air_result, dice_pool, hits_of
 from wif_kamikaze.procedures.wif.odds import dice
@@ -23,14 +29,14 @@ VARIANTS = ("original", "replacement")
 
 
 def timed(work, request, *more):
-    """Seconds and the answer, with nothing left over from the last run."""
+    """Seconds of processor time and the answer, with nothing left over from the last run."""
     situation = Local().situation(request)
     situation = decoder(type(situation))(encode(situation))
     for cached in (dice.totals, air_result, dice_pool, hits_of):
         cached.cache_clear()
-    began = time.perf_counter()
+    began = time.process_time()
     answer = work(situation, *more)
-    return time.perf_counter() - began, answer
+    return time.process_time() - began, answer
 
 
 def report(name, runs):
@@ -40,8 +46,8 @@ def report(name, runs):
     exact = sum(answer.method == "exact" for answer in answers)
     bound = max(answer.error_bound for answer in answers)
     print(
-        f"{name:42} median {statistics.median(seconds):6.3f} s, worst {max(seconds):6.3f} s, "
-        f"{exact} of {len(runs)} exact, error bound {bound:.3f}"
+        f"{name:48} median {statistics.median(seconds):6.3f} s, worst {max(seconds):6.3f} s, "
+        f"{exact} of {len(runs)} exact, error bound {bound:.4f}"
     )
 
 
@@ -104,9 +110,9 @@ def fight_in_icepool(request, rounds=20):
 def side_by_side(variant, seed):
     request = raid(USUAL, variant, seed)
     ours = statistics.median(timed(odds, request)[0] for _ in range(5))
-    began = time.perf_counter()
+    began = time.process_time()
     cleared = fight_in_icepool(request)
-    theirs = time.perf_counter() - began
+    theirs = time.process_time() - began
     sampling, _ = timed(sample, request, float("inf"), 40_000)
     # With no guns, a strike has 0 factors just when no bomber was cleared.
     unarmed = request | {"answers": {"strike.axis.anti_aircraft.points": 0}}
@@ -120,6 +126,44 @@ def side_by_side(variant, seed):
     )
 
 
+def fleet_battles(variant, seed):
+    surprised = carrier_battle(3, 6, variant, seed)
+    surprised["axis"]["surprise_points"] = 6
+    built_in = {"options": {"carrier_planes": False}}
+    return {
+        **{f"{n} + {2 * n} a side": carrier_battle(n, 2 * n, variant, seed) for n in (2, 3, 4)},
+        "3 + 6 with surprise": surprised,
+        "2 + 4 built-in groups": carrier_battle(2, 4, variant, seed) | built_in,
+    }
+
+
+def peak_memory(seed):
+    """Of a real server and its odds process, as proportional set size, through the hardest jobs."""
+    requests = [*fleet_battles("replacement", seed).values()]
+    requests += [
+        carrier_battle(5, 10, "replacement", seed),
+        raid((6, 12, 8, 30), "replacement", seed),
+    ]
+    peak = 0
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder, "odds.db")) as server,
+        server.client() as api,
+        ThreadPoolExecutor() as threads,
+    ):
+        parent = psutil.Process(server.process.pid)
+        for path in ("/v1/odds", "/v1/odds/advice"):
+            for request in requests:
+                asking = threads.submit(api.post, path, json=request)
+                while not asking.done():
+                    peak = max(
+                        peak, sum(p.memory_full_info().pss for p in (parent, *parent.children()))
+                    )
+                    time.sleep(0.03)
+                ok(asking.result())
+    print(f"peak memory of the server with its odds process: {peak / 1e6:.0f} MB")
+
+
 def main(first_seed=1):
     gc.freeze()
     gc.set_threshold(50_000)  # As in the server's odds process.
@@ -127,15 +171,16 @@ def main(first_seed=1):
     for variant in VARIANTS:
         report(f"usual, {variant}", [timed(odds, raid(USUAL, variant, seed)) for seed in seeds])
         report(f"large, {variant}", [timed(odds, raid(LARGE, variant, seed)) for seed in seeds])
-        for size in ((2, 4), (3, 6)):
-            runs = [timed(odds, carrier_battle(*size, variant, seed)) for seed in seeds[:3]]
-            report(f"carriers, {size[0]} + {size[1]} a side, {variant}", runs)
+        battles = [fleet_battles(variant, seed) for seed in seeds[:5]]
+        for name in battles[0]:
+            report(f"carriers, {name}, {variant}", [timed(odds, each[name]) for each in battles])
         weights = Weights()
         for name, size in (("unopposed", (0, 8, 0, 30)), ("large", LARGE)):
-            runs = [timed(advise, raid(size, variant, seed), weights) for seed in seeds[:2]]
+            runs = [timed(advise, raid(size, variant, seed), weights) for seed in seeds[:5]]
             report(f"advice for 8, {name}, {variant}", runs)
     for variant in VARIANTS:
         side_by_side(variant, first_seed)
+    peak_memory(first_seed)
 
 
 if __name__ == "__main__":

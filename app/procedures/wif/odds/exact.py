@@ -94,7 +94,7 @@ class Exact:
         flow, cleared = self._flow(BOTH), []
         for track, positions in zip(flow.tracks, flow.endings.nonzero(), strict=True):
             used, which = np.unique(positions, return_inverse=True)
-            cleared.append(Cleared(track.waves(used.tolist()), which))
+            cleared.append(Cleared(track.waves(used), which))
         return cleared
 
     def tally(self) -> Tally:

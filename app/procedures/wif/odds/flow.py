@@ -42,13 +42,12 @@ class Flow:
         # [state]: the life left in its two lines, or 0 if no round follows it.
         meet = (self._moves[0] >= 0)[first.line][:, second.line]
         self._life = np.where(meet, first.life[:, None] + second.life, 0).ravel()
-        self._openings = [
-            first.number(ours) * len(second) + second.number(theirs)
-            for ours, theirs in fight.openings
-        ]
+        # [opening]: its state.
+        rows = first.numbers(ours for ours, _ in fight.openings)
+        self._openings = rows * len(second) + second.numbers(theirs for _, theirs in fight.openings)
         # [state]: how many rounds the fight is expected to spend there. For an ending, its chance.
         self._visits = np.zeros(len(first) * len(second))
-        np.add.at(self._visits, np.array(self._openings, np.int64), list(fight.openings.values()))
+        np.add.at(self._visits, self._openings, list(fight.openings.values()))
         # For each side, [move]: how many times the move is expected to be made.
         self._made = [np.zeros(len(side.moves)) for side in fight.sides]
         for each in self._rounds(range(self._life.max(initial=0), 0, -1)):

@@ -18,7 +18,8 @@ from .arrays import Floats
 from .guns import Guns, Load
 from .tables import Branching, TooBig, UnknownCell
 
-MOST_HULLS = 3_000_000
+# Bounds the memory of all the fleets kept. A fleet costs as much as 8 hulls besides its own.
+MOST_HULLS = 2_000_000
 ABORTED = 3
 # The chance of each fleet, with the surprise points that are left.
 Fleets = dict[tuple[Fleet, int], float]
@@ -74,9 +75,9 @@ class Attacks:
         fleets = {(self.fleet, left): 1.0}
         for number, hit in enumerate(hits, 1):
             if (hits[:number], left) not in self._fleets:
-                self._fleets[hits[:number], left] = self._one_more(fleets, hit, number)
                 if sum(map(len, self._fleets.values())) * (8 + len(self.fleet)) > MOST_HULLS:
                     raise TooBig
+                self._fleets[hits[:number], left] = self._one_more(fleets, hit, number)
             fleets = self._fleets[hits[:number], left]
         return fleets
 

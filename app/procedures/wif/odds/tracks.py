@@ -1,9 +1,8 @@
 """One side of the fight as arrays: its moves, and the positions that they lead through."""
 
-from array import array
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 
@@ -13,90 +12,92 @@ from .fight import OVER, Change, Side
 from .tables import TooBig
 
 MOST_POSITIONS = 100_000
-# A line, and a set of cleared bombers with one bit for each.
-type Position = tuple[int, int]
+# A position's key is a line's number, above one bit for each bomber that can be cleared.
+CLEARED_BITS = 40
+CLEARED = (1 << CLEARED_BITS) - 1
 
 
 class Moves:
-    """A side's moves. Changes that leave the same line and clear the same bombers are one way.
+    """A side's moves. Changes that leave the same line and clear the same bombers go the same way.
 
-    So a plane that is shot down and one that is aborted go the same way, and `losses` tells them
-    apart again.
+    So a plane that is shot down and one that is aborted make one branch of a move, and `losses`
+    tells them apart again.
     """
 
     def __init__(self, side: Side) -> None:
-        self.side = side
+        self.side, moves = side, side.moves
         self.bits = Numbering[Sortie]()
-        self._lost = Numbering[Sortie]()
-        # For each line, its ways: the line that each leaves, and the bombers that it clears.
-        self.ways = [Numbering[Position]() for _ in side.lines]
-        chances: list[dict[int, float]] = []
-        # For each loss of a plane: the move, the branch, the sortie's number and the chance.
-        losses: list[tuple[int, int, int, float]] = []
-        known: dict[Change, tuple[Position, list[int]]] = {}
-        for number, move in enumerate(side.moves):
-            branches: dict[int, float] = {}
-            ways = self.ways[move.line]
-            for change, chance in move.changes.items():
-                if change not in known:
-                    lost = [self._lost[s] for s in change.exits if s.status != "cleared"]
-                    known[change] = self.position(change), lost
-                position, lost = known[change]
-                way = ways[position]
-                branches[way] = branches.get(way, 0.0) + chance
-                for sortie in lost:
-                    losses.append((number, list(branches).index(way), sortie, chance))
-            chances.append(branches)
-        width = max(map(len, chances), default=1)
+        # For each line, the ways out of it, each as the key of a position.
+        self.ways = [Numbering[int]() for _ in side.lines]
+        # A step is a line with one change to it. An entry is a step in one move.
+        self._steps = steps = Numbering[tuple[int, Change]]()
+        # [entry]: its move, its step and its chance.
+        self._move = np.repeat(np.arange(len(moves)), [len(move.changes) for move in moves])
+        self._step = np.array([steps[m.line, change] for m in moves for change in m.changes], int)
+        self._chance = np.array([*move.changes.values() for move in moves], float)
+        # [entry]
+        way = np.array([self.ways[line][self.key(change)] for line, change in steps], int)[
+            self._step
+        ]
+        # [move, way]: whether the move can go that way. Its branches are those ways, in order.
+        goes = np.zeros((len(moves), max(1, *map(len, self.ways))), bool)
+        goes[self._move, way] = True
+        self._branch = np.cumsum(goes, axis=1)[self._move, way] - 1
         # [move, branch]: the way of each branch, and its chance. Spare branches have no chance.
-        self.way = _padded([list(each) for each in chances], width).astype(np.int64)
-        self.chance = _padded([list(each.values()) for each in chances], width)
+        shape = len(moves), self._branch.max(initial=0) + 1
+        self.way, self.chance = np.zeros(shape, np.int64), np.zeros(shape)
+        self.way[self._move, self._branch] = way
+        np.add.at(self.chance, (self._move, self._branch), self._chance)
         # [move]
-        self.stays = np.array([move.stays for move in side.moves])
-        self._losses = np.array(losses).reshape(-1, 4)
+        self.stays = np.array([move.stays for move in moves])
 
-    def position(self, change: Change) -> Position:
-        return change.line, sum([1 << self.bits[s] for s in change.exits if s.status == "cleared"])
+    def key(self, change: Change) -> int:
+        cleared = sum([1 << self.bits[s] for s in change.exits if s.status == "cleared"])
+        if cleared > CLEARED:
+            raise TooBig
+        return change.line << CLEARED_BITS | cleared
 
     def losses(self, weights: Floats) -> dict[Sortie, Floats]:
-        """Each way to lose a plane, from the weights by [move, branch, event] of its changes."""
-        move, branch, sortie = self._losses[:, :3].T.astype(np.int64)
-        totals = np.zeros((len(self._lost), weights.shape[2]))
-        np.add.at(totals, sortie, self._losses[:, 3:] * weights[move, branch])
-        return dict(zip(self._lost, totals, strict=True))
-
-
-def _padded(rows: Sequence[Sequence[float]], width: int) -> Floats:
-    return np.array([[*row, *[0] * (width - len(row))] for row in rows], float).reshape(-1, width)
+        """Each way to lose a plane, added up from weights by [move, branch, event]."""
+        # [step, event]
+        by_step = np.zeros((len(self._steps), weights.shape[2]))
+        np.add.at(by_step, self._step, self._chance[:, None] * weights[self._move, self._branch])
+        steps: dict[Sortie, list[int]] = defaultdict(list)
+        for (_, change), step in self._steps.items():
+            for sortie in change.exits:
+                if sortie.status != "cleared":
+                    steps[sortie].append(step)
+        return {sortie: by_step[each].sum(axis=0) for sortie, each in steps.items()}
 
 
 class Track:
-    """The positions that one side can be in. Those where the fight is over are numbered first.
+    """The positions that one side can be in: a line, and the bombers cleared so far.
 
+    They are numbered in the order of their keys, so those where the fight is over come first.
     A track that does not remember the cleared bombers has one position for each line.
     """
 
     def __init__(self, moves: Moves, openings: list[Change], remembers: bool) -> None:
         self.moves, side = moves, moves.side
-        # With this mask a set of cleared bombers is kept whole, or emptied.
-        self._mask = mask = -1 if remembers else 0
-        cleared: list[set[int]] = [set() for _ in side.lines]
-        for line, bits in map(moves.position, openings):
-            cleared[line].add(bits & mask)
+        # The bits of a key that this track keeps.
+        self._kept = -1 if remembers else ~CLEARED
+        # For each line, the keys of its positions.
+        keys: list[set[int]] = [set() for _ in side.lines]
+        for opening in openings:
+            keys[opening.line].add(moves.key(opening) & self._kept)
         size, lives = 0, [side.life(line) for line in range(len(side.lines))]
         for line in sorted(range(len(lives)), key=lives.__getitem__, reverse=True):
-            size += len(cleared[line])
+            cleared = [key & CLEARED for key in keys[line]]
+            size += len(cleared)
             if size > MOST_POSITIONS:
                 raise TooBig
-            for after, bits in moves.ways[line]:
-                cleared[after].update([(before | bits) & mask for before in cleared[line]])
-        numbers = count()
-        # For each line, the number of its position with each set of cleared bombers.
-        self._numbers = [dict(zip(each, numbers, strict=False)) for each in cleared]
+            for way in moves.ways[line]:
+                keys[way >> CLEARED_BITS].update(map((way & self._kept).__or__, cleared))
         # [position]
-        self.line = np.repeat(np.arange(len(cleared)), list(map(len, cleared)))
+        self._keys = np.sort(np.array([*each for each in keys], np.int64))
+        self.line = self._keys >> CLEARED_BITS
         self.life = np.array(lives, np.int16)[self.line]
-        self.endings = len(cleared[OVER])
+        self.endings = len(keys[OVER])
 
     def __len__(self) -> int:
         return len(self.line)
@@ -104,22 +105,18 @@ class Track:
     @cached_property
     def after(self) -> Ints:
         """[position, way]: the position that the way leads to."""
-        numbers, mask = self._numbers, self._mask
         width = max(1, *map(len, self.moves.ways))
-        after = array("q")
-        for befores, ways in zip(numbers, self.moves.ways, strict=True):
-            targets = [(numbers[line], bits & mask) for line, bits in ways]
-            spare = [0] * (width - len(ways))
-            for before in befores:
-                after.extend([target[before | bits] for target, bits in targets] + spare)
-        return np.array(after).reshape(-1, width)
+        # [line, way]
+        ways = np.array([[*each, *[0] * (width - len(each))] for each in self.moves.ways], np.int64)
+        reached = ways[self.line] | (self._keys & CLEARED)[:, None]
+        return np.searchsorted(self._keys, reached & self._kept).clip(max=len(self) - 1)
 
-    def number(self, opening: Change) -> int:
-        line, bits = self.moves.position(opening)
-        return self._numbers[line][bits & self._mask]
+    def numbers(self, openings: Iterable[Change]) -> Ints:
+        keys = [self.moves.key(opening) & self._kept for opening in openings]
+        return np.searchsorted(self._keys, keys)
 
-    def waves(self, endings: Iterable[int]) -> list[Wave]:
-        """The cleared bombers of these positions, where the fight is over."""
-        place, sets = self.moves.side.battle.place, list(self._numbers[OVER])
+    def waves(self, endings: Ints) -> list[Wave]:
+        """The cleared bombers of these positions."""
+        place, keys = self.moves.side.battle.place, self._keys[endings].tolist()
         sorties = sorted(self.moves.bits.items(), key=lambda pair: place[pair[0].id])
-        return [tuple([s for s, bit in sorties if sets[end] >> bit & 1]) for end in endings]
+        return [tuple([sortie for sortie, bit in sorties if key >> bit & 1]) for key in keys]
