@@ -13,7 +13,7 @@ from ..requests import Weights
 from ..units import Battle
 from .models import Advice, Comparison, Odds, Option
 from .situation import ADVICE_BUDGET, Situation
-from .solver import ARRAYS_SHARE
+from .solver import EXACT_SHARE
 from .tally import Tally, assumed_orders
 from .trials import Choice, Trials, designating, is_escort
 from .worth import option_of, rung_between
@@ -60,7 +60,7 @@ class _Search:
     def _try(self, ladder: list[Choice], rungs_after: int = 0) -> None:
         # Each rung is harder than the last, so after one that is too big, the rest are sampled.
         for done, choice in enumerate(ladder):
-            exact_until = self.began + ARRAYS_SHARE * self.budget
+            exact_until = self.began + EXACT_SHARE * self.budget
             tally = self.trials.exactly(choice, exact_until) if self.all_exact else None
             now = time.monotonic()
             share = (self.deadline - now) / (len(ladder) - done + rungs_after)

@@ -17,9 +17,9 @@ from .strikes import Cleared, Strikes, sharing_a_fate
 from .tables import TooBig
 from .tally import Tally
 
-# Enough for an error bound under half a point.
-PLAYS = 110_000
-# A small crowd goes first. If it meets more than this, the large one would not finish in time.
+# These many plays have error bounds of 1.3 points, and of under half a point.
+SMALL_CROWD, LARGE_CROWD = 16_000, 110_000
+# A few plays go first. If they meet more than this, a crowd would not finish in time.
 SCOUTS = 1_000
 MOST_PAIRS_OF_LINES = 400_000
 MOST_SCOUTED_WAVES = 450
@@ -59,7 +59,7 @@ class Crowd:
             for turn, side in enumerate(fight.sides)
         ]
 
-    def tally(self, plays: int = PLAYS) -> Tally:
+    def tally(self, plays: int) -> Tally:
         self._scout()
         fates = self._fight(plays)
         ours, theirs = (self._cleared(turn, fates[turn]) for turn in (0, 1))
@@ -114,6 +114,7 @@ class Crowd:
         fighting, changes = np.arange(plays), [opening, opening]
         fates = [self._untouched(turn, plays) for turn in (0, 1)]
         while len(fighting):
+            fight.table.check_time()
             for turn in (0, 1):
                 self._note_exits(turn, fates[turn], fighting, changes[turn])
             lines = [side.lines[change] for side, change in zip(self._sides, changes, strict=True)]

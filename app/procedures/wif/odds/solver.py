@@ -8,26 +8,37 @@ from ....referee.sequence import DONE
 from ..combat.replies import SHIP_FATES
 from ..combat.sequence import advance, start
 from ..combat.state import INACTIVE, Hull, Sortie, Strike
-from .crowd import Crowd
+from .crowd import LARGE_CROWD, SMALL_CROWD, Crowd
 from .exact import Exact
 from .models import Odds
 from .situation import ODDS_BUDGET, Situation
 from .tables import Sampling, TooBig, UnknownCell
 from .tally import Tally
 
-# The part of a budget for the exact method and the crowd. The rest is kept for single plays.
-ARRAYS_SHARE = 0.7
+# The parts of a budget by which the exact method and a small crowd must be done. Each counts its
+# work before it starts, so only a slow or busy machine comes to these limits.
+EXACT_SHARE, CROWD_SHARE = 0.7, 0.85
 
 
 def odds(situation: Situation, budget: float = ODDS_BUDGET) -> Odds:
-    """Each method counts its work first, and leaves what it has found to the next."""
-    began = time.monotonic()
-    exact = Exact(situation, began + ARRAYS_SHARE * budget)
+    return _tally(situation, time.monotonic(), budget).answer(situation)
+
+
+def _tally(situation: Situation, began: float, budget: float) -> Tally:
+    """Each method leaves what it has worked out to the next."""
+    exact = Exact(situation, began + EXACT_SHARE * budget)
     with suppress(TooBig):
-        return exact.tally().answer(situation)
+        return exact.tally()
+    exact.table.deadline = began + CROWD_SHARE * budget
     with suppress(TooBig):
-        return Crowd(exact.fight, exact.strikes).tally().answer(situation)
-    return sample(situation, began + budget).answer(situation)
+        crowd = Crowd(exact.fight, exact.strikes)
+        # With a rough answer in hand, the large crowd can have all the time that is left.
+        rough = crowd.tally(SMALL_CROWD)
+        exact.table.deadline = began + budget
+        with suppress(TooBig):
+            return crowd.tally(LARGE_CROWD)
+        return rough
+    return sample(situation, began + budget)
 
 
 def sample(situation: Situation, deadline: float, most: int = 1_000_000) -> Tally:

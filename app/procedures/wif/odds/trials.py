@@ -12,16 +12,14 @@ from ..combat.line_up import roles_for
 from ..combat.variants.replacement import FIRST_YEAR
 from ..orders.models import NO_ORDERS, Orders
 from ..units import JAPAN, Aircraft, Battle
-from .crowd import Crowd
+from .crowd import SMALL_CROWD, Crowd
 from .exact import Exact
 from .situation import Situation
-from .solver import ARRAYS_SHARE, sample
+from .solver import CROWD_SHARE, sample
 from .tables import TooBig
 from .tally import Tally
 
 Choice = tuple[str, ...]
-# A dozen crowds of this size fit in the advice's time.
-PLAYS = 20_000
 
 
 def is_escort(battle: Battle, plane: Aircraft) -> bool:
@@ -95,9 +93,9 @@ class Trials:
         """By a crowd, until one proves too big. From then on, by one play at a time."""
         if self._crowds_fit:
             now = time.monotonic()
-            work = self._work_for(choice, now + ARRAYS_SHARE * (deadline - now))
+            work = self._work_for(choice, now + CROWD_SHARE * (deadline - now))
             with suppress(TooBig):
-                return Crowd(work.fight, work.strikes).tally(PLAYS)
+                return Crowd(work.fight, work.strikes).tally(SMALL_CROWD)
             self._crowds_fit = False
         return sample(self._choosing(choice), deadline)
 

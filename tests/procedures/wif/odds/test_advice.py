@@ -130,5 +130,5 @@ def test_many_escorts_are_designated_only_where_that_might_be_best(escort, liste
 def test_advice_on_built_in_groups_is_sampled_by_crowds():
     battle = carrier_battle(2, 2, "original", 1) | {"options": {"carrier_planes": False}}
     found = advise(Local().situation(battle), Weights(), budget=60)
-    assert [round(option.error_bound, 3) for option in found.options] == [0.012] * 3
+    assert [round(option.error_bound, 3) for option in found.options] == [0.013] * 3
     assert "sampled" in found.summary

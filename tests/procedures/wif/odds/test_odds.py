@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 
 import icepool
 import pytest
@@ -13,7 +14,7 @@ from benchmarks.forces import carrier_battle
 from tests.builders import Game, bomber, combat, example, fighter, ok, post, put, refused, ship
 from tests.procedures.wif.odds.brute_force import assert_close, brute_force, flat, tallied
 from tests.random_play import Local, random_combat
-from wif_kamikaze.procedures.wif.odds import flow, solver
+from wif_kamikaze.procedures.wif.odds import flow, solver, tables
 from wif_kamikaze.procedures.wif.odds.crowd import Crowd
 from wif_kamikaze.procedures.wif.odds.dice import totals
 from wif_kamikaze.procedures.wif.odds.exact import Exact
@@ -120,6 +121,19 @@ def test_the_method_is_chosen_by_size_and_not_by_running_out_of_time(size, sampl
     monkeypatch.setattr(solver, "sample", partial(sample, most=1))
     situation = Local().situation(carrier_battle(*size, "replacement", 1))
     assert odds(situation, budget=600).samples == samples
+
+
+def test_a_small_crowd_answers_when_the_large_one_runs_out_of_time(monkeypatch):
+    whole = Crowd.tally
+
+    def then_out_of_time(crowd, plays):
+        tally = whole(crowd, plays)
+        monkeypatch.setattr(tables, "time", SimpleNamespace(monotonic=lambda: math.inf))
+        return tally
+
+    monkeypatch.setattr(Crowd, "tally", then_out_of_time)
+    situation = Local().situation(two_carriers(0, options={"carrier_planes": False}))
+    assert odds(situation, budget=60).samples == 16_000
 
 
 def test_a_crowd_lists_the_cells_that_the_book_lacks(api):
