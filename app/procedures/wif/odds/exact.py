@@ -16,9 +16,9 @@ from .tables import Branching, TooBig
 from .tally import Tally
 from .tracks import Moves, Track
 
-# Each of these takes a second or two. The pairs of lines that fit are reused by sampling.
+# Past these limits the exact method would take too long. The crowd reuses the pairs of lines.
 MOST_PAIRS = 40_000
-MOST_STATES_WITH_EVENTS = 30_000_000
+MOST_STATES_WITH_EVENTS = 20_000_000
 # For each side, whether a flow tells its sets of cleared bombers apart.
 type Remembering = tuple[bool, bool]
 BOTH = (True, True)
