@@ -1,9 +1,10 @@
 """What the guns leave of each set of cleared bombers. It depends on nothing else."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable
+from copy import copy
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from msgspec import Struct
@@ -13,8 +14,11 @@ from ..combat.losses import UnderFire
 from ..combat.state import Sortie, Wave
 from ..combat.variants import VARIANTS
 from ..units import Battle
-from .flow import MOST_VALUES, Floats, sums
+from .arrays import MOST_VALUES, Floats, Ints, Numbering, sums
 from .tables import Branching, TooBig
+
+# Firing on this many different waves takes a second or two.
+MOST_WAVES = 7_000
 
 
 class Load(Struct, frozen=True):
@@ -33,19 +37,32 @@ class Fired(NamedTuple):
     left: int
     chances: list[float]
     loads: list[int]
-    sorties: Sequence[int]
+    sorties: array[int]
 
 
 class Guns:
     def __init__(self, battle: Battle, side: str, table: Branching) -> None:
         self.battle, self.side, self.table = battle, side, table
         self.loads: dict[Load, int] = {}
-        self.sorties: dict[Sortie, int] = _Numbering()
+        self.sorties = Numbering[Sortie]()
         self.example: dict[Load, Wave] = {}
         self._size = 0
         self._by_sum: dict[tuple[int | None, int, tuple[int, ...]], int] = {}
         self._points: dict[tuple[int, int], dict[tuple[int, int], float]] = {}
         self._fired: dict[tuple[Wave, int], Fired] = {}
+
+    def reused(self, battle: Battle, table: Branching) -> Self:
+        """For a battle that differs in some aircraft. The waves without those need no new work."""
+        changed = {id for id, plane in self.battle.planes.items() if battle.planes[id] != plane}
+        guns = copy(self)
+        guns.battle, guns.table = battle, table
+        guns._fired = {
+            (wave, left): fired
+            for (wave, left), fired in self._fired.items()
+            if not any(sortie.id in changed for sortie in wave)
+        }
+        guns._size = sum(len(fired.sorties) for fired in guns._fired.values())
+        return guns
 
     def fire_on(self, wave: Wave, left: int) -> Fired:
         battle, side, table = self.battle, self.side, self.table
@@ -64,10 +81,7 @@ class Guns:
         if (len(wave), left) not in self._points:
             rolled = table.outcomes(anti_aircraft.fire, battle, side, len(wave), left)
             self._points[len(wave), left] = dict(sorted(rolled.items()))
-        rolled, under_fire = (
-            self._points[len(wave), left],
-            UnderFire(battle, side, wave),
-        )
+        rolled, under_fire = self._points[len(wave), left], UnderFire(battle, side, wave)
         # Surprise is spent before the dice, so every roll leaves the same points.
         left = next((after for _, after in rolled), left)
         waves = [under_fire.take_losses(points, table) for points, _ in rolled]
@@ -86,16 +100,11 @@ class Guns:
                 number = self._by_sum[key] = self.loads.setdefault(load, len(self.loads))
                 self.example[load] = wave
             loads.append(number)
-        sorties = array("H", map(self.sorties.__getitem__, chain.from_iterable(waves)))
+        sorties = array("h", map(self.sorties.__getitem__, chain.from_iterable(waves)))
         self._size += len(sorties)
-        if 3 * self._size > MOST_VALUES:
+        if self._size > MOST_VALUES:
             raise TooBig
         return Fired(left, chances, loads, sorties)
-
-
-class _Numbering(dict[Sortie, int]):
-    def __missing__(self, key: Sortie) -> int:
-        return self.setdefault(key, len(self))
 
 
 class Outcomes:
@@ -115,17 +124,27 @@ class Outcomes:
         # [case, load]: the chance of the load in that case.
         self.matrix = np.zeros((len(cases), len(used)))
         np.add.at(self.matrix, (self.case, self.load), self.chance)
+        # [case]: where its outcomes start, with one more to end the last.
+        self.starts = np.searchsorted(self.case, np.arange(len(cases) + 1))
         sizes = [len(fired.sorties) // max(1, len(fired.chances)) for fired in cases]
+        # [outcome]: how many bombers it has. Their numbers follow each other in `_sorties`.
         self._sizes = np.array(sizes, np.int64)[self.case]
-        self._sorties = np.fromiter(chain.from_iterable(f.sorties for f in cases), np.int64)
+        self._sorties = np.frombuffer(b"".join([fired.sorties for fired in cases]), np.int16)
 
-    def bombers(self, weights: list[Floats]) -> dict[Sortie, Floats]:
-        """Each way for a bomber to end, weighted by each of these per-outcome columns."""
+    def sorties_of(self, outcomes: Ints) -> Ints:
+        """The numbers of the bombers of these outcomes, one outcome after another."""
+        sizes = self._sizes[outcomes]
+        # How far each outcome's end in `_sorties` is from its end in the answer.
+        shifts = np.cumsum(self._sizes)[outcomes] - np.cumsum(sizes)
+        return self._sorties[np.arange(sizes.sum()) + shifts.repeat(sizes)]
+
+    def bombers(self, weights: Iterable[Floats]) -> dict[Sortie, Floats]:
+        """Each way for a bomber to end, with its total in each table of weights by [case, load]."""
         known = list(self.guns.sorties)
-        totals = np.array(
-            [
-                sums(self._sorties, (w * self.chance).repeat(self._sizes), len(known))
-                for w in weights
-            ]
-        )
-        return dict(zip(known, totals.T, strict=True))
+        by_outcome = (self.chance * each[self.case, self.load] for each in weights)
+        totals = [sums(self._sorties, each.repeat(self._sizes), len(known)) for each in by_outcome]
+        return {
+            sortie: chances
+            for sortie, chances in zip(known, np.transpose(totals), strict=True)
+            if chances.any()
+        }

@@ -1,7 +1,9 @@
 """What an attack does to its targets. On ships it depends only on the chart cell."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -12,17 +14,19 @@ from ..combat.sequence import KEYS
 from ..combat.state import Fleet
 from ..sides import ENEMY
 from ..units import Battle
-from .flow import Floats
+from .arrays import Floats
 from .guns import Guns, Load
 from .tables import Branching, TooBig, UnknownCell
 
-MOST_HULLS = 3_000_000
+# Bounds the memory of all the fleets kept. A fleet costs as much as 8 hulls besides its own.
+MOST_HULLS = 2_000_000
 ABORTED = 3
 # The chance of each fleet, with the surprise points that are left.
 Fleets = dict[tuple[Fleet, int], float]
 
 
-class Attack(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Attack:
     result: str | None
     # [enemy ship, fate]: the chance of UNDAMAGED, DAMAGED and SUNK, and then of ABORTED.
     ships: Floats
@@ -40,6 +44,12 @@ class Attacks:
         self._by_hits: dict[tuple[str, int], Attack] = {}
         self._by_load: dict[tuple[Load, int], Attack] = {}
 
+    def reused(self, battle: Battle, table: Branching) -> Self:
+        """For a battle that differs only in which aircraft are kamikazes."""
+        attacks = copy(self)
+        attacks.battle, attacks.table = battle, table
+        return attacks
+
     def of(self, guns: Guns, load: Load, left: int) -> Attack:
         if (load, left) not in self._by_load:
             self._by_load[load, left] = self._attack(guns, load, left)
@@ -55,9 +65,9 @@ class Attacks:
         hits = hits_of(result or NONE) if battle.apply_hits else ""
         if (hits, left) not in self._by_hits:
             self._by_hits[hits, left] = self._summary(self._after(hits, left))
-        done = self._by_hits[hits, left]._replace(result=result)
+        done = replace(self._by_hits[hits, left], result=result)
         if load.attackers and battle.apply_hits:
-            return done._replace(ground=self._ground(guns, load))
+            return replace(done, ground=self._ground(guns, load))
         return done
 
     def _after(self, hits: str, left: int) -> Fleets:
@@ -65,9 +75,9 @@ class Attacks:
         fleets = {(self.fleet, left): 1.0}
         for number, hit in enumerate(hits, 1):
             if (hits[:number], left) not in self._fleets:
-                self._fleets[hits[:number], left] = self._one_more(fleets, hit, number)
                 if sum(map(len, self._fleets.values())) * (8 + len(self.fleet)) > MOST_HULLS:
                     raise TooBig
+                self._fleets[hits[:number], left] = self._one_more(fleets, hit, number)
             fleets = self._fleets[hits[:number], left]
         return fleets
 
