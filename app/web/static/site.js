@@ -26,12 +26,3 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     }
   });
 }
-
-for (const place of document.querySelectorAll("[data-load]")) {
-  const link = place.firstElementChild;
-  place.replaceChildren("Working out the odds…");
-  fetch(place.dataset.load)
-    .then((response) => response.text())
-    .then((html) => new DOMParser().parseFromString(html, "text/html").querySelector("#odds"))
-    .then((odds) => place.replaceChildren(odds ?? link), () => place.replaceChildren(link));
-}

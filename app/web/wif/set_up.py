@@ -13,7 +13,7 @@ from ...errors import Malformed, Refusal, pointing_at
 from ...procedures.wif.force_sheet import KINDS, free_id, read_forces
 from ...procedures.wif.orders.models import Orders
 from ...procedures.wif.orders.sentences import sentences
-from ...procedures.wif.requests import CombatRequest, Terrain, Weights
+from ...procedures.wif.requests import CombatRequest, Terrain
 from ...procedures.wif.sides import ADJECTIVES, ENEMY, SIDES
 from ...procedures.wif.units import Mission
 from ...schemas.books import BookRequest
@@ -26,6 +26,7 @@ from .. import fields
 from ..fields import Field, choice
 from ..page import Page, Pages
 from . import plots
+from .odds import advice_for, odds_for
 from .units import REMOVE, UNIT_FIELDS, read_rows
 
 pages = Pages()
@@ -233,8 +234,7 @@ async def submit(page: Page) -> Response:
             return page.go_to(f"{page.base}/combats/{id}")
         situation = page.database.read(forecasts.of_request, page.caller, posted)
         if action == "advice":
-            advice = await forecasts.advise(page.services.odds, situation, Weights())
-            return _form(page, request, advice=advice)
-        return _form(page, request, odds=await page.services.odds.run("odds", situation))
+            return _form(page, request, None, **await advice_for(page, situation, page.fields))
+        return _form(page, request, odds=await odds_for(page, situation))
     except Refusal as fault:
         return _form(page, request, fault, notes=notes)
