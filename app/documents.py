@@ -9,6 +9,8 @@ from .errors import Malformed
 from .text.words import quoted
 
 MOST_BYTES = 1_000_000
+# A side's whole list of counters.
+MOST_LIST_BYTES = 5_000_000
 MOST_FIELDS = 40_000
 
 

@@ -1,5 +1,9 @@
 """What the client sends again, how long it waits, and which way it goes."""
 
+import inspect
+import re
+from annotationlib import Format
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -8,6 +12,8 @@ import pytest
 
 from tests.servers import free_port
 from wif_kamikaze.client import Client, ProblemError
+from wif_kamikaze.client.connection import Connection
+from wif_kamikaze.procedures.registry import PROCEDURES
 
 UNSAFE = [
     ("PUT", "/v1/games/g/token"),
@@ -38,7 +44,9 @@ def refusal(status, **headers):
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr("wif_kamikaze.client.time", type("Clock", (), {"sleep": waits.append}))
+    monkeypatch.setattr(
+        "wif_kamikaze.client.connection.time", type("Clock", (), {"sleep": waits.append})
+    )
     return waits
 
 
@@ -127,3 +135,29 @@ def test_other_calls_go_through_the_systems_proxy(server, system_proxy):
     system_proxy(server.url)
     with Client("http://wif.invalid") as client, pytest.raises(ProblemError, match="Host header"):
         client.send("GET", "/healthz")
+
+
+def test_every_endpoint_has_a_method(api):
+    sent = set()
+
+    def note(request):
+        sent.add((request.method.lower(), request.url.path))
+        raise LookupError
+
+    client = Client(transport=httpx.MockTransport(note))
+    for owner in (client, *map(client.plays, PROCEDURES)):
+        for name, method in inspect.getmembers(owner, inspect.ismethod):
+            if name.startswith("_") or name in vars(Connection):
+                continue
+            needed = inspect.signature(method, annotation_format=Format.STRING).parameters.values()
+            for stand_in in ("x", {}):
+                with suppress(LookupError, AttributeError):
+                    arguments = [
+                        stand_in if "Data" in str(p.annotation) else "x"
+                        for p in needed
+                        if p.default is p.empty and p.kind is not p.VAR_KEYWORD
+                    ]
+                    next(iter(method(*arguments)))
+    paths = api.get("/openapi.json").json()["paths"]
+    served = {(method, re.sub("{.*?}", "x", path)) for path in paths for method in paths[path]}
+    assert served - sent == set()

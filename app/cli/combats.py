@@ -1,20 +1,20 @@
 """wif-kamikaze resolve, odds and designate"""
 
+import json
 import sys
 from argparse import Namespace
 from typing import Any
 
-from ..client import Client, ProblemError
+from ..client import Plays
 from ..errors import Malformed
-from ..procedures.registry import FIRST, PROCEDURES
-from ..procedures.wif.force_sheet import KINDS, read_forces
-from ..procedures.wif.sides import SIDES
-from ..referee.models import PlayView
-from . import prompt, tables
 from .connection import connect, progress, show_json
 from .files import read_bytes, read_object
 from .main import QUESTION
-from .shell import command_line
+lazy from ..procedures.registry import PROCEDURES
+lazy from ..procedures.wif.force_sheet import AT_SEA, KINDS, read_forces
+lazy from ..procedures.wif.sides import SIDES
+lazy from . import prompt, tables
+lazy from .shell import command_line
 
 
 def _request(options: Namespace) -> dict[str, Any] | None:
@@ -33,14 +33,15 @@ def _request(options: Namespace) -> dict[str, Any] | None:
         raise Malformed(
             f"{options.file}: each side is an object, and each unit has an id."
         ) from None
+    wanted = tuple(AT_SEA) if options.procedure == "engagement" else ()
     for force, sheets in zip(forces, (options.axis, options.allies), strict=True):
         for sheet in sheets:
             try:
-                read = read_forces(read_bytes(sheet), taken)
+                read = read_forces(read_bytes(sheet), taken, wanted)
             except Malformed as fault:
                 raise Malformed(f"{sheet}: {fault.detail}") from None
             for kind, units in read.as_json().items():
-                force[kind] = [*force.get(kind, ()), *units]
+                force |= {kind: [*force.get(kind, ()), *units]} if units else {}
             for note in read.warnings:
                 print(f"{sheet}: {note}", file=sys.stderr)
     return request
@@ -48,49 +49,31 @@ def _request(options: Namespace) -> dict[str, Any] | None:
 
 def resolve(options: Namespace) -> int:
     request = _request(options)
-    keys = PROCEDURES[options.procedure].keys
+    collection = PROCEDURES[options.procedure].collection if options.procedure else "combats"
     pairs = (answer.partition("=") for answer in options.answer)
-    answers = {key: keys.shape(key).typed(text) for key, _, text in pairs}
+    answers = {key: {"text": text} for key, _, text in pairs}
     with connect(options) as client:
-        plays = client.plays(options.procedure)
+        # As plain JSON, since loading the models takes longer than all the rest.
+        plays = Plays(client, collection, json.loads)
         if request is None:
-            combat = plays.answer_all(options.combat, answers)
+            play = plays.answer_all(options.combat, answers)
         else:
             if answers and isinstance(request.setdefault("answers", {}), dict):
                 request["answers"] |= answers
-            combat = plays.open(request)
-        if sys.stdin.isatty() and not options.json:
-            combat = _converse(client, options.procedure, combat)
-        show_json(combat) if options.json else print(plays.report(combat.id), end="")
-    if combat.question is None:
+            play = plays.open(request)
+        if play["question"] and sys.stdin.isatty() and not options.json:
+            side = client.game(play["game"]).side if play["game"] else None
+            play = prompt.converse(plays, collection, play, side)
+        show_json(play) if options.json else print(plays.report(play["id"]), end="")
+    if play["question"] is None:
         return 0
     where = ["--url", options.url] if options.url else ["--database", str(options.database)]
-    again = ["wif-kamikaze", "resolve", *where, "--combat", combat.id]
-    if options.procedure != FIRST.name:
-        again += ["--procedure", options.procedure]
-    again += ["--answer", f"{combat.question.key}=VALUE"]
-    asked = prompt.describe(keys, combat.question)
+    again = ["wif-kamikaze", "resolve", *where, "--combat", play["id"]]
+    again += ["--procedure", options.procedure] if options.procedure else []
+    again += ["--answer", f"{play['question']['key']}=VALUE"]
+    asked = prompt.describe(collection, play["question"])
     print(f"\n{asked}\nGo on with: {command_line(again)}", file=sys.stderr)
     return QUESTION
-
-
-def _converse(client: Client, procedure: str, combat: PlayView) -> PlayView:
-    """Asks until the combat ends, the other seat must answer, or the player stops."""
-    side, shown = client.game(combat.game).side if combat.game else None, 0
-    while (question := combat.question) and (side is None or question.side in (side, None)):
-        for entry in combat.journal[shown:]:
-            print(f"{entry.n}.", *entry.text.split(), file=sys.stderr)
-        shown = len(combat.journal)
-        try:
-            value, beside = prompt.ask(
-                PROCEDURES[procedure].keys, question, has_book=combat.charts is not None
-            )
-            combat = client.plays(procedure).answer(combat.id, question.key, value, **beside)
-        except (Malformed, ProblemError) as fault:
-            print(fault, file=sys.stderr)
-        except EOFError, KeyboardInterrupt:
-            break
-    return combat
 
 
 def odds(options: Namespace) -> None:

@@ -1,5 +1,6 @@
 """A client for a command: of a server, or of the same application run in this process."""
 
+import json
 import os
 import sys
 import threading
@@ -9,10 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import httpx
-from pydantic import BaseModel
 lazy from anyio.from_thread import BlockingPortal, start_blocking_portal
+lazy from pydantic import BaseModel
 
 from ..client import Client, ProblemError
+from ..client.connection import Data, plain
 from ..errors import Refusal
 lazy from ..server import create_app, open_services
 
@@ -61,8 +63,8 @@ def connect(options: Namespace) -> Iterator[Client]:
         raise Refusal(str(error)) from None
 
 
-def show_json(answer: BaseModel) -> None:
-    print(answer.model_dump_json(indent=2, exclude_unset=True))
+def show_json(answer: BaseModel | Data) -> None:
+    print(json.dumps(plain(answer), indent=2, ensure_ascii=False))
 
 
 @contextmanager

@@ -61,6 +61,10 @@ def parser() -> argparse.ArgumentParser:
         combat.add_argument(f"--{side}", action="append", default=[], metavar="FILE", help=about)
     combat.add_argument("--charts", metavar="BOOK", help="a chart book's id, or practice")
 
+    combat.add_argument("--procedure", type=_procedure, help="such as engagement; default: combat")
+    game = argparse.ArgumentParser(add_help=False, parents=[service])
+    game.add_argument("game", help="the id that follows /games/ in any link to the game")
+
     top = argparse.ArgumentParser(
         prog="wif-kamikaze",
         description="An unofficial referee for World in Flames combat with kamikazes.",
@@ -83,9 +87,8 @@ def parser() -> argparse.ArgumentParser:
     serve = command(commands, "serve", "serve:serve", "migrate the database and serve", database)
     serve.add_argument("--host", default="127.0.0.1", help="off loopback, set WIF_KAMIKAZE_API_KEY")
     serve.add_argument("--port", type=_port, default=8000)
-    resolve = command(commands, "resolve", "combats:resolve", "resolve a combat or a roll", combat)
-    resolve.add_argument(
-        "--procedure", type=_procedure, default="combat", help="such as roll; default: %(default)s"
+    resolve = command(
+        commands, "resolve", "combats:resolve", "resolve a combat, an engagement or a roll", combat
     )
     resolve.add_argument(
         "--answer", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
@@ -96,6 +99,22 @@ def parser() -> argparse.ArgumentParser:
     kind.add_argument("--variants", action="store_true", help="compare the two variants")
     designate = command(commands, "designate", "combats:designate", "designate kamikazes", service)
     designate.add_argument("file", help="the designation as JSON, or - for standard input")
+
+    join = command(commands, "join", "games:join", "take your seat in a game")
+    join.add_argument("link", help="the invitation")
+    join.set_defaults(json=False)
+    command(commands, "turn", "games:turn", "attend to all that waits for you in a game", game)
+    events = command(commands, "events", "games:events", "print a game's history", game)
+    events.add_argument("--after", type=int, default=0, metavar="N", help="only later events")
+    events.add_argument("--follow", action="store_true", help="and then each as it happens")
+    orders = command(commands, "orders", "games:orders", "show or give your standing orders", game)
+    orders.add_argument("file", nargs="?", help="new orders as JSON, or - for standard input")
+    counters = command(commands, "counters", "games:counters", "show or change the counters", game)
+    counters.add_argument("file", nargs="?", help="add these to your list: a spreadsheet or JSON")
+    counters.add_argument(
+        "--set", action="append", default=[], metavar="UNIT=STATE", help="such as essex=ready"
+    )
+    command(commands, "export", "games:export", "print a whole game, for verify", game)
 
     charts = commands.add_parser("charts", help="keep chart books")
     actions = charts.add_subparsers(required=True, metavar="ACTION")

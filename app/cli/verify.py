@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from ..service.verify import Mismatch, verify
+from ..text.prose import printable
 from .files import read_object
 from .main import REFUSED
 
@@ -13,9 +14,7 @@ def verify_file(options: Namespace) -> int:
     try:
         findings = verify(read_object(options.file, MOST_BYTES), options.digest)
     except Mismatch as mismatch:
-        # The message quotes a stranger's file, which must not steer the terminal.
-        text = "".join(c if c.isprintable() else " " for c in str(mismatch))
-        print(f"The record does NOT hold. {text}")
+        print(f"The record does NOT hold. {printable(str(mismatch))}")
         return REFUSED
-    print("The record holds.", *findings, sep="\n")
+    print("The record holds.", *map(printable, findings), sep="\n")
     return 0

@@ -36,6 +36,7 @@ _LISTED: list[Procedure] = [
     import_module(f".{folder}.procedure", __package__).PROCEDURE(SEATS) for folder in FOLDERS
 ]
 PROCEDURES = {procedure.name: procedure for procedure in _LISTED}
+COLLECTIONS = {procedure.collection: procedure for procedure in _LISTED}
 # Whatever was stored or recorded without a procedure's name is of this one.
 FIRST = _LISTED[0]
 CHARTS = {chart.name: chart for procedure in _LISTED for chart in procedure.charts}

@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import itemgetter
 
-from ..procedures.registry import PROCEDURES
+from ..procedures.registry import COLLECTIONS
 from ..schemas.history import Event
 from ..store.games import load_game
 from ..store.notices import Letter, Post, Subscriber, save_subscriber, send_later, subscribers
@@ -13,7 +13,6 @@ from . import reports, views
 from .callers import Caller
 
 ENDINGS = ("combat.complete", "combat.declined", "combat.void")
-COLLECTIONS = {procedure.collection: procedure for procedure in PROCEDURES.values()}
 
 
 def store_notices(session: Session) -> None:

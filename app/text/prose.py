@@ -10,6 +10,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def printable(text: str) -> str:
+    """So that another's words cannot steer a terminal."""
+    return one_line("".join(c if c.isprintable() else " " for c in text))
+
+
 def without_markup(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
 

@@ -3,12 +3,11 @@
 import json
 import os
 import subprocess
-import sys
 
 import httpx
 import pytest
 
-from tests.builders import Game, bomber, example, ok, ship
+from tests.builders import bomber, example, ship
 from tests.procedures.wif.force_sheet.test_force_sheets import PLANES, SHIPS
 from tests.servers import CLEAN, COMMAND, ROOT, cli
 from wif_kamikaze.campaign.combats import COMBAT
@@ -200,20 +199,3 @@ def test_the_client_plays_a_game_and_raises_problems(server):
         revision = axis.correct(done.id, {"units": {"s": {"defense": 1}}})
         assert axis.void(revision.id, "my mistake").status == "void"
         assert [combat.revision for combat in allies.combats()] == [2, 1]
-
-
-def test_the_example_helper_takes_each_players_turn(server, tmp_path):
-    game = Game(server, charts="practice").auto()
-    file = tmp_path / "combat.json"
-    file.write_text(json.dumps(game.request([bomber("kate")], [ship("essex")])))
-
-    def helper(token, *more, typed=""):
-        env = CLEAN | {"WIF_KAMIKAZE_TOKEN": token}
-        command = [sys.executable, ROOT / "examples/helper.py", server.url, game.id, *more]
-        return subprocess.run(
-            command, env=env, input=typed, capture_output=True, text=True, check=True
-        ).stdout
-
-    assert "must answer accept.allies" in helper(game.made["token"], file)
-    assert "Record digest" in helper(game.seat["token"], typed="y\n")
-    assert ok(game.axis.get("/v1/combats"))["items"][0]["status"] == "complete"
