@@ -30,6 +30,9 @@ __all__ = [
 FOLDERS = (
     "wif.combat",
     "roll",
+    "banzai",
+    "henderson",
+    "saipan",
 )
 
 _LISTED: list[Procedure] = [
@@ -39,6 +42,8 @@ PROCEDURES = {procedure.name: procedure for procedure in _LISTED}
 # Whatever was stored or recorded without a procedure's name is of this one.
 FIRST = _LISTED[0]
 CHARTS = {chart.name: chart for procedure in _LISTED for chart in procedure.charts}
+# The charts that a game's own book has.
+GAME_CHARTS = {chart.name: chart for each in _LISTED if each.in_games for chart in each.charts}
 
 
 def practice() -> Book:

@@ -1,0 +1,1 @@
+"""The Marine phase of The Battle for Henderson Field. docs/henderson.md numbers its rules."""

@@ -1,0 +1,1 @@
+"""Fire in Saipan, from Strategy & Tactics 162. docs/saipan.md has the rules."""
