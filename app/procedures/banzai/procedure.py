@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import Any
 
 from ...referee.keys import Form
-from ...referee.procedure import Opener, Procedure, Section, Sides
+from ...referee.procedure import Opener, Procedure, Section
+from ...referee.sides import Sides
 from ...referee.steps import Table
 from ...text.words import listed
 from . import set_up
@@ -56,7 +57,10 @@ class BanzaiProcedure(Procedure[BanzaiRequest, Charge, Charging]):
 
     def opening(self, charge: Charge) -> Charging:
         return Charging(
-            {unit.id: Charger(unit.hex, None, False, "charging", False, ()) for unit in charge.units}
+            {
+                unit.id: Charger(unit.hex, None, False, "charging", False, ())
+                for unit in charge.units
+            }
         )
 
     def introduce(self, charge: Charge, table: Table) -> None:

@@ -134,7 +134,9 @@ def act(perimeter: Perimeter, phase: Phase, table: Table) -> Phase:
         phase, dry = replace(phase, supply=phase.supply - 1), False
         table.note("M7", f"{counter} has ammunition again, which leaves {phase.supply} supply.")
     actions, officers = question.extras.paid(counter, answer.get("using"))
-    marines = phase.marines | {counter: replace(phase.marines[counter], out_of_ammo=dry, acted=True)}
+    marines = phase.marines | {
+        counter: replace(phase.marines[counter], out_of_ammo=dry, acted=True)
+    }
     return replace(phase, marines=marines, actions=actions, officers=officers)
 
 
@@ -145,8 +147,13 @@ def _attack(marine: Marine, enemy: Japanese, number: int, table: Table) -> tuple
         fate = "is destroyed" if killed else "survives"
         return f"{best} against a defense of {enemy.defense}, so {enemy.id} {fate}"
 
-    pool, purpose = Pool(marine.attack, 1, sides=SIDES_OF_A_DIE), f"{marine.id}'s attack on {enemy.id}"
-    roll = Roll(ROLL("", number), USMC, "M6", pool, purpose, lambda best: best >= enemy.defense, tell)
+    pool, purpose = (
+        Pool(marine.attack, 1, sides=SIDES_OF_A_DIE),
+        f"{marine.id}'s attack on {enemy.id}",
+    )
+    roll = Roll(
+        ROLL("", number), USMC, "M6", pool, purpose, lambda best: best >= enemy.defense, tell
+    )
     killed = table.roll(roll)
     if dry := 1 in table.shown(roll):
         table.note("M6", f"{marine.id} rolled a 1, and is out of ammunition.")

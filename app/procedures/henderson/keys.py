@@ -57,7 +57,9 @@ def _pressed(fields: Mapping[str, str]) -> Parts | str:
         named = {name: fields.get(f"{name}{row}") for name in ("to", "action", "target")}
         if pressed := _given(named):
             attack = {"action": "attack"} if "target" in pressed else {}
-            return _given({"counter": counter, **attack, **pressed, "using": fields.get(f"using{row}")})
+            return _given(
+                {"counter": counter, **attack, **pressed, "using": fields.get(f"using{row}")}
+            )
     return fields.get("value", "")
 
 

@@ -42,7 +42,9 @@ class PickMove(Decision):
 
     def legal(self) -> Legal:
         ways = self.extras.ways
-        return {"moves": {id: {"to": self._links(id), "using": [*ways(id)]} for id in self._movers()}}
+        return {
+            "moves": {id: {"to": self._links(id), "using": [*ways(id)]} for id in self._movers()}
+        }
 
     def ask(self) -> str:
         return f"Move a counter along one link, or be done with moving. {self.extras.left()}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
-from ...referee.procedure import Opener, Procedure, Section, Sides
+from ...referee.procedure import Opener, Procedure, Section
 from ...referee.sequence import Repeat, SequenceOfPlay, Step
+from ...referee.sides import Sides
 from . import actions, moves, set_up, sight
 from .keys import ACTION, MOVE, ROLL
 from .models import (

@@ -50,7 +50,9 @@ def check(perimeter: Perimeter) -> None:
             detail = "An officer cannot be called comms, which names the other kind of extra."
             raise Malformed(detail, pointer=pointer_to("marines", n, "id"))
     for n, enemy in enumerate(perimeter.japanese):
-        check_known(enemy.position, perimeter.approach, "attack position", "japanese", n, "position")
+        check_known(
+            enemy.position, perimeter.approach, "attack position", "japanese", n, "position"
+        )
 
 
 def _sectors_in_touch(perimeter: Perimeter) -> tuple[str, ...]:

@@ -19,9 +19,16 @@ def _parts(fight: Fight) -> list[tuple[str, int]]:
     """What adds to the fire, in words and as a number."""
     values = ((unit, fire_value(fight, unit)) for unit in fight.firing)
     return [
-        *((f"{unit.current} x {value} ({unit.id})", unit.current * value) for unit, value in values),
+        *(
+            (f"{unit.current} x {value} ({unit.id})", unit.current * value)
+            for unit, value in values
+        ),
         *((f"{unit.support} ({unit.id})", unit.support or 0) for unit in fight.supporting),
-        *((f"{points} ({kind})", points) for kind, points in sorted(fight.points.items()) if points),
+        *(
+            (f"{points} ({kind})", points)
+            for kind, points in sorted(fight.points.items())
+            if points
+        ),
     ]
 
 
@@ -47,7 +54,9 @@ def odds_of(fight: Fight) -> str:
 
 def introduce(fight: Fight, table: Table) -> None:
     fire = f"{' + '.join(words for words, _ in _parts(fight))} = {fire_of(fight)}"
-    table.note("8.52", f"{FIRERS[fight.firer]} fire in {SITUATIONS[fight.situation]}: {fire}.", fire)
+    table.note(
+        "8.52", f"{FIRERS[fight.firer]} fire in {SITUATIONS[fight.situation]}: {fire}.", fire
+    )
     strengths = " + ".join(f"{unit.current} ({unit.id})" for unit in fight.targets)
     target = f"{strengths} = {target_of(fight)}"
     table.note("8.52", f"The target's strength: {target}.", target)

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from ...referee.posted import facts_of
-from ...referee.procedure import Opener, Procedure, Section, Sides
+from ...referee.procedure import Opener, Procedure, Section
+from ...referee.sides import Sides
 from . import checks, odds
 from .models import (
     PLAYER,
