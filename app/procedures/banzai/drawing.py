@@ -41,6 +41,7 @@ class Drawing:
     def __init__(self, play: BanzaiCharge, units: Mapping[str, Charger]) -> None:
         """`units` may be further on than the play's own, while an impulse is planned."""
         self._enemies, self._units = play.forces.enemies_in, units
+        self._target = play.forces.target_hex
         self._friends: dict[str, list[str]] = {}
         for id, unit in units.items():
             if unit.fate != "lost":
@@ -61,6 +62,16 @@ class Drawing:
 
     def centre(self, hex: str) -> Point:
         return self._centre(hex_at(hex))
+
+    def middle(self, in_hand: str | None) -> Point:
+        """Where to look: at the unit in hand, or else between the first unit and the target."""
+        if in_hand:
+            return self.centre(self._units[in_hand].hex)
+        first, target = (
+            self.centre(next(iter(self._units.values())).hex),
+            self._centre(self._target),
+        )
+        return Point((first.x + target.x) // 2, (first.y + target.y) // 2)
 
     def _line(self, hexes: Iterable[Hex]) -> str:
         return " ".join(f"{x},{y}" for x, y in map(self._centre, hexes))

@@ -67,7 +67,10 @@ class MoveUnits(Decision):
     def ask(self) -> str:
         impulse = self.played([])
         left = counted(impulse.factors_left, "movement factor")
-        return f"Impulse {self.state.number}, with {left} left. Move {_ways(impulse.movers())}."
+        text = f"Impulse {self.state.number}, with {left} left. Move {_ways(impulse.movers())}."
+        if forced := sorted({hex for id in impulse.units for hex in impulse.forced(id)}):
+            text += f" Until a friend is in {some_of(forced, 'or')}, no unit may pass it by."
+        return text
 
     def tell(self, value: list[Move]) -> str:
         moves = listed(f"{move['unit']} to {move['to']}" for move in value)
@@ -77,6 +80,8 @@ class MoveUnits(Decision):
 class NameLosses(Decision):
     rule: ClassVar[str] = CHARGE
     moved: tuple[str, ...]
+    # The enemy hexes that they entered.
+    entered: list[str]
 
     def check(self, value: list[str]) -> None:
         if others := [id for id in value if id not in self.moved]:
@@ -89,7 +94,11 @@ class NameLosses(Decision):
         return {"any_of": list(self.moved)}
 
     def ask(self) -> str:
-        return f"Fire on the table. Did it break or eliminate {some_of(self.moved, 'or')}?"
+        first = (
+            f"The defender in {some_of(self.entered)} must fire at once. " if self.entered else ""
+        )
+        units = some_of(self.moved, "or")
+        return f"{first}Play any fire on your own board. Did it break or eliminate {units}?"
 
     def tell(self, value: list[str]) -> str:
         return f"Lost to fire, and out of the charge: {listed(value)}"
@@ -140,7 +149,9 @@ def _explain(charge: Charge, id: str, before: Charger, after: Charger, table: Ta
 
 
 def _take_losses(_: Charge, state: Charging, table: Table) -> Charging:
-    lost = table.decide(NameLosses(LOSSES("", state.number), DEFENDER, state.moved))
+    moved = [state.units[id] for id in state.moved]
+    entered = sorted({unit.hex for unit in moved if unit.fate == "close_combat"})
+    lost = table.decide(NameLosses(LOSSES("", state.number), DEFENDER, state.moved, entered))
     fallen = {id: replace(state.units[id], fate="lost") for id in lost}
     return replace(state, units=state.units | fallen)
 

@@ -11,7 +11,7 @@ from ...referee.sequence import Progress
 from ...text.data import Data, FrozenData, Reply
 from ...text.fields import AnyCase, Count, Id, Strict, Upper
 
-MOST_POSITIONS, MOST_MARINES, MOST_JAPANESE = 300, 300, 200
+MOST_POSITIONS, MOST_MARINES, MOST_JAPANESE = 300, 200, 100
 MOST_ACTIONS, MOST_LINKS, MOST_LETTERS, MOST_DICE = 100, 50, 52, 50
 USMC, COMMS, HENDERSON_FIELD = "usmc", "comms", "henderson_field"
 

@@ -22,7 +22,7 @@ def changed(name, **values):
         (LINE | {"difficulty": None}, "/difficulty"),
         (LINE | {"actions": None}, "/actions"),
         (LINE | {"moves": 7}, "/moves"),
-        (LINE | {"marines": LINE["marines"] * 76}, "/marines"),
+        (LINE | {"marines": LINE["marines"] * 51}, "/marines"),
         (changed("positions", links=["moon"]), "/positions/0/links/0"),
         (changed("positions", links=["reserves"]), "/positions/0/links/0"),
         (changed("positions", id="wire"), "/positions/2/id"),

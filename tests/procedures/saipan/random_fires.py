@@ -33,6 +33,6 @@ def random_fire(rng, units=3):
 
 def random_answer(rng, play):
     if play["question"]["kind"] == "chart":
-        steps = rng.randint(0, 2 * len(play["forces"]["targets"]))
+        steps = rng.randint(0, 6)
         return f"{steps}{rng.choice(['', 'R', '*', 'R*'])}"
     return rng.choice(play["question"]["legal"]["choices"])
