@@ -24,9 +24,9 @@ def check_pages(api, name):
 def main(command):
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "wif.db")
-        server = Server(
-            database, command=[command, "serve", "--database", str(database)], cwd=folder
-        )
+        # Test servers are pointed at the checkout, which would hide the installed copy.
+        serve = [command, "serve", "--database", str(database)]
+        server = Server(database, env={"PYTHONPATH": ""}, command=serve, cwd=folder)
         with server, server.client() as api:
             for case in CASES:
                 test_worked_case(api, case)

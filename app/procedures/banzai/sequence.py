@@ -69,7 +69,7 @@ class MoveUnits(Decision):
         left = counted(impulse.factors_left, "movement factor")
         text = f"Impulse {self.state.number}, with {left} left. Move {_ways(impulse.movers())}."
         if forced := sorted({hex for id in impulse.units for hex in impulse.forced(id)}):
-            text += f" Until a friend is in {some_of(forced, 'or')}, no unit may pass it by."
+            text += f" Forced entry, until a friend is there: {some_of(forced)}."
         return text
 
     def tell(self, value: list[Move]) -> str:

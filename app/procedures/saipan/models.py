@@ -31,7 +31,7 @@ class SaipanUnit(Strict):
     steps_lost: Annotated[int, Field(ge=0, lt=LAST_STEP)] = 0
     """Only for infantry and tanks."""
     fire_value: Factor | None = None
-    """Required to fire, except for a fort."""
+    """Every firing unit but a fort needs one."""
     support: Factor | None = None
     """Required to support."""
     level: Annotated[Level, AnyCase] | None = None

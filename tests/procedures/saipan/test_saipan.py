@@ -128,3 +128,19 @@ def test_a_games_book_does_not_have_the_chart(server, api, book):
     assert "saipan_fire" not in ok(game.axis.get(f"{game.path}/export"))["charts"]
     refused(game.axis.get(f"/v1/chart-books/{game.book}/saipan_fire"), 404)
     refused(load(game.axis, game.book, ",3:1\n4,2R"), 404)
+    assert (
+        "saipan" not in game.axis.get(f"/v1/chart-books/{game.book}/file").raise_for_status().text
+    )
+
+
+def test_cells_read_beside_the_asked_one_are_kept_and_the_books_file_loads_unchanged(api, book):
+    def reloaded():
+        file = f"/v1/chart-books/{book}/file"
+        return ok(api.put(file, content=api.get(file).content))["charts"]
+
+    assert reloaded() == []
+    here = f"{PATH}/{fire(api, book, 4)['id']}/answers/fire.result"
+    refused(api.put(here, json={"value": "R", "more": [{"value": "2", "columns": "9"}]}))
+    ok(api.put(here, json={"value": "R", "more": [{"value": "2", "columns": "10:1"}]}))
+    assert reloaded() == []
+    assert fire(api, book, 4, points={"naval": 99})["result"] == "2"
