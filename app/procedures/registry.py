@@ -30,6 +30,9 @@ __all__ = [
 FOLDERS = (
     "wif.combat",
     "roll",
+    "banzai",
+    "henderson",
+    "saipan",
 )
 
 _LISTED: list[Procedure] = [
@@ -40,6 +43,8 @@ COLLECTIONS = {procedure.collection: procedure for procedure in _LISTED}
 # Whatever was stored or recorded without a procedure's name is of this one.
 FIRST = _LISTED[0]
 CHARTS = {chart.name: chart for procedure in _LISTED for chart in procedure.charts}
+# The charts that a game's own book has.
+GAME_CHARTS = {chart.name: chart for each in _LISTED if each.in_games for chart in each.charts}
 
 
 def practice() -> Book:
