@@ -16,6 +16,8 @@ _SPAN = re.compile(rf"(?:from )?{_N} ?(to|\.\.\.?|-) ?{_N}")
 _UPWARD = re.compile(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|over|above|higher|up))|(?:>=|≥) ?{_N}")
 _DOWNWARD = re.compile(rf"{_N} (?:or|and|&) (?:less|fewer|under|below|lower)|(?:up to|<=|≤) ?{_N}")
 _BEYOND = re.compile(rf"[<>] ?{_N}")
+# A spreadsheet takes 3:1 for a time, and gives it back as 3:01 or 03:01:00 AM.
+_ODDS = re.compile(r"0?([1-9][0-9]?) ?(?::|-|to) ?0?([1-9][0-9]?)(?::00)?(?: ?am)?")
 _POINT = re.compile(rf"at {_N}")
 
 
@@ -25,6 +27,8 @@ class Band(Struct, frozen=True, order=True, array_like=True):
     low: int
     high: int
     printed: bool = True
+    # A column of odds, counted from 1:1 as 0.
+    odds: bool = False
 
     def __contains__(self, value: int) -> bool:
         return self.low <= value <= self.high
@@ -39,6 +43,8 @@ class Band(Struct, frozen=True, order=True, array_like=True):
 
     def __str__(self) -> str:
         """A spelling that a spreadsheet takes for neither a date nor a formula."""
+        if self.odds:
+            return f"{self.low + 1}:1" if self.low >= 0 else f"1:{1 - self.low}"
         if not self.printed:
             return f"at {self.low}"
         if self.low == -FAR:
@@ -51,6 +57,15 @@ class Band(Struct, frozen=True, order=True, array_like=True):
 
 def lone(value: int) -> Band:
     return Band(value, value, printed=False)
+
+
+def odds_band(column: int) -> Band:
+    return Band(column, column, odds=True)
+
+
+def odds_in(text: str) -> Band | None:
+    found = _ODDS.fullmatch(tidy(text))
+    return odds_band(int(found[1]) - int(found[2])) if found and "1" in found.groups() else None
 
 
 def _number(found: re.Match[str], group: int | None = None) -> int:

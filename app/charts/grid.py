@@ -8,10 +8,10 @@ from ..errors import Malformed, pointer_to
 from ..text.sheets import Row, Sheet, cell_name, read_sheets
 from ..text.spelling import mangled, tidy
 from ..text.words import quoted
-from .bands import Band, read_band
+from .bands import Band, odds_in, read_band
 from .chart import MOST_READINGS, Chart, Reading
 from .labels import ACROSS, DOWN, axes_in, chart_called, charts_in
-from .spec import ChartSpec
+from .spec import ChartSpec, Scale
 
 MOST_FAULTS = 20
 MOST_BANDS = 500
@@ -30,7 +30,7 @@ def is_heading(text: str) -> bool:
     try:
         return len(text) < 40 and bool(read_heading(text))
     except Malformed:
-        return bool(mangled(text))
+        return bool(mangled(text) or odds_in(text))
 
 
 def find_header(charts: Sequence[ChartSpec], rows: list[Row]) -> int | None:
@@ -91,9 +91,11 @@ class _Reader:
             f"'{self.chart.corner}'.",
         )
 
-    def heading(self, text: str, row: int, column: int, seen: dict[int, Heading]) -> Heading | None:
+    def heading(
+        self, scale: Scale, text: str, row: int, column: int, seen: dict[int, Heading]
+    ) -> Heading | None:
         try:
-            band, shift = read_heading(text)
+            band, shift = (scale.read(text), 0) if scale.odds else read_heading(text)
         except Malformed as error:
             self.fault(row, column, error.detail)
             return None
@@ -111,7 +113,7 @@ class _Reader:
         if not row.cells[margin + 1 :] and not is_heading(label):
             self.warnings.append(f"Row {row.number} was passed over as a note: {quoted(label)}.")
             return None
-        heading = self.heading(label, row.number, margin, seen)
+        heading = self.heading(self.chart.rows, label, row.number, margin, seen)
         if heading and heading[1]:
             self.fault(row.number, margin, "only a column can be shifted.")
         elif heading and (limits := self.chart.rows.limits) and not heading[0].overlaps(limits):
@@ -174,7 +176,7 @@ def grid_in(
             continue
         if _is_remarks(chart, label, [row.cells[place] for row in body if row.cells[place:]]):
             reader.warnings.append(f"The column {quoted(label)} was passed over as notes.")
-        elif heading := reader.heading(label, header.number, place, columns):
+        elif heading := reader.heading(chart.columns, label, header.number, place, columns):
             columns[place] = heading
     rows: dict[int, Heading] = {}
     readings = []

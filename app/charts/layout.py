@@ -24,6 +24,7 @@ def axes_of(
     rows = {cell.rows for cell in cells}.union(chart.down.bands)
     if (limits := spec.rows.limits) and not (rows or columns):
         rows = {Band(total, total) for total in range(limits.low, limits.high + 1)}
+    columns |= {(band, 0) for band in spec.columns.fixed}
     return sorted(columns), sorted(rows)
 
 

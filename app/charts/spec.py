@@ -4,9 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..errors import Malformed
 from ..text.spelling import tidy
-from .bands import Band
+from ..text.words import quoted
+from .bands import Band, odds_band, odds_in, read_band
 from .chart import NONE, Chart
 
 NO_EFFECT = (NONE, "-", "--", "no effect")
@@ -20,6 +23,25 @@ class Scale(NamedTuple):
     words: str
     # Every value that it can have, if the dice fix that.
     limits: Band | None = None
+    # Whether its headings are odds such as 3:1, one for each value within the limits.
+    odds: bool = False
+
+    @property
+    def fixed(self) -> list[Band]:
+        """The bands that are known without the printed chart."""
+        if not (self.odds and self.limits):
+            return []
+        return [odds_band(value) for value in range(self.limits.low, self.limits.high + 1)]
+
+    def band_at(self, value: int) -> Band | None:
+        return self.read(str(odds_band(value))) if self.odds else None
+
+    def read(self, text: str) -> Band:
+        if not (fixed := self.fixed):
+            return read_band(text)
+        if (band := odds_in(text)) is None or band not in fixed:
+            raise Malformed(f"{quoted(text)} is no column. They are {fixed[0]} to {fixed[-1]}.")
+        return band
 
 
 class ChartSpec(Struct, frozen=True, eq=False, kw_only=True):
@@ -50,6 +72,10 @@ class ChartSpec(Struct, frozen=True, eq=False, kw_only=True):
     @property
     def title(self) -> str:
         return self.name.replace("_", "-").capitalize()
+
+    def framed(self, chart: Chart) -> Chart:
+        """The chart with the columns that it is known to have."""
+        return replace(chart, columns=tuple(fixed)) if (fixed := self.columns.fixed) else chart
 
     @property
     def corner(self) -> str:

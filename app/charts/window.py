@@ -41,7 +41,8 @@ def _near(bands: list[Band | None], own: Band, most: int) -> list[Band | None]:
 def window(spec: ChartSpec, chart: Chart, asked: Address) -> Window:
     known = [cell for cell in chart.values if not cell.shift]
     across = sorted({asked.columns, *chart.across.bands, *(cell.columns for cell in known)})
-    columns = _near(_with_room(across, -FAR, COLUMNS_BESIDE), asked.columns, COLUMNS_BESIDE)
+    room = 0 if spec.columns.fixed else COLUMNS_BESIDE
+    columns = _near(_with_room(across, -FAR, room), asked.columns, COLUMNS_BESIDE)
     if limits := spec.rows.limits:
         totals = range(limits.low, limits.high + 1)
         rows: list[Band | None] = [*sorted({asked.rows, *map(chart.down.band_of, totals)})]

@@ -5,7 +5,6 @@ Its models are imported when they are first used, so that a command starts quick
 
 from collections.abc import Iterator
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 from .books import BookCalls

@@ -169,9 +169,10 @@ def roll_question(roll: Roll[Any], shown: list[int]) -> Question:
 
 
 def cell_question(cell: Cell) -> Question:
-    text = (
-        f"{shifted(cell)}: what does your printed {cell.chart.name.replace('_', '-')} chart say? "
-        "If you also give the cell's printed bands, as columns and rows, a book keeps the whole "
-        "cell."
-    )
+    text = f"{shifted(cell)}: what does your printed {cell.chart.name.replace('_', '-')} chart say?"
+    if not cell.chart.columns.odds:
+        text += (
+            " If you also give the cell's printed bands, as columns and rows, a book keeps the "
+            "whole cell."
+        )
     return Question(cell.key, "chart", None, cell.rule, text, {}, **asdict(cell.place))

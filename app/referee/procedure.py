@@ -13,7 +13,7 @@ from ..text.data import Reply
 from ..text.fields import Strict
 from ..text.words import spelt
 from .consent import ACCEPT, THROW
-from .keys import Keys
+from .keys import Form, Keys
 from .models import PlayRequest, PlaySummary, PlayView
 from .referee import Verdict
 from .sequence import Progress, SequenceOfPlay
@@ -67,6 +67,8 @@ class Deputy(Protocol):
 
 class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, Orders = Any]:
     name: str
+    # One sentence for its pages: which game it is from.
+    about = ""
     # Its routes are under /v1/COLLECTION.
     collection: str
     # Raise it when the same answers and dice would give other facts. New wording needs no change.
@@ -86,6 +88,8 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     examples: tuple[str, ...] = ()
     # A template whose macros draw it on its page. web/templates/board.html is the plain one.
     board = "board.html"
+    # A folder under procedures/ with its styles and scripts. It is served as /static/COLLECTION.
+    static = ""
     # The path of its own page for setting one up. Otherwise a form is made from its request.
     set_up_page = ""
     # Whether it can be played in a game. If so, its sides are the game's seats.
@@ -128,6 +132,10 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     def unit_ids(self, facts: Facts, /) -> Collection[str]:
         """The ids that answers may spell in any letter case."""
         return ()
+
+    def respelt(self, facts: Facts, form: Form, value: Any, /) -> Any:
+        """An answer in its one spelling, where that depends on the facts."""
+        return value
 
     def corrected(self, facts: Facts, units: Mapping[str, Mapping[str, int | bool]], /) -> Facts:
         """The facts with some of the units' `printed_values` put right."""

@@ -1,20 +1,21 @@
 """An answer as it is sent, with what may go beside its value."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, TypeAdapter
 
 from ..charts.bands import Band, read_band
+from ..charts.spec import ChartSpec
 from ..errors import Malformed, pointer_to, pointing_at
 from ..procedures.registry import Orders
 from ..referee.consent import is_acceptance
 from ..referee.keys import Keys, run_of
 from ..referee.models import Answers
+from ..referee.procedure import Procedure
 from ..referee.revisions import LaterDice
 from ..text.data import Value
 from ..text.fields import AnyCase, Name, Nonce, Strict, Text, parsed
-from ..text.words import matching
 
 BandText = Annotated[
     str,
@@ -66,6 +67,16 @@ def band_in(text: str | None, pointer: str) -> Band | None:
         return None if text is None else read_band(text)
 
 
+def bands_in(
+    chart: ChartSpec, column: int, columns: str | None, rows: str | None
+) -> tuple[Band | None, Band | None]:
+    """The printed bands of a reading. A column of odds is a band of its own."""
+    scale = chart.columns
+    with pointing_at("/columns"):
+        across = scale.band_at(column) if columns is None else scale.read(columns)
+    return across, band_in(rows, "/rows")
+
+
 def read_answer(
     keys: Keys, key: str, answer: AnswerRequest, at: str, value_at: str
 ) -> AnswerRequest:
@@ -98,11 +109,14 @@ def read_answers(keys: Keys, answers: Answers, at: str) -> Given:
     return read
 
 
-def with_ids(keys: Keys, key: str, value: Any, ids: Collection[str]) -> Any:
-    """The answer with each unit's id spelt as the play spells it."""
-    if (shape := keys.shape(key)).respell is None:
-        return value
-    at = pointer_to("answers", key)
+def as_spelt(
+    procedure: Procedure, facts: Any, key: str, value: Any, spell: Callable[[str], str]
+) -> Any:
+    """The answer with its ids and names spelt as the play spells them."""
+    form, at = procedure.keys.parse(key).form, pointer_to("answers", key)
     with pointing_at(at):
-        value = shape.respell(value, lambda id: matching(id, ids))
-    return parsed(shape.adapter, value, at)
+        value = procedure.respelt(facts, form, value)
+        if form.shape.respell is None:
+            return value
+        value = form.shape.respell(value, spell)
+    return parsed(form.shape.adapter, value, at)

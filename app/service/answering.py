@@ -8,8 +8,9 @@ from ..referee.consent import is_acceptance, is_games_own, is_throw
 from ..referee.journal import Entry, Question, settled_in
 from ..referee.keys import run_of
 from ..referee.models import MOST_ANSWERS
+from ..referee.posted import speller
 from ..referee.referee import Answer
-from ..schemas.answers import AnswerRequest, Given, read_answers, with_ids
+from ..schemas.answers import AnswerRequest, Given, as_spelt, read_answers
 from ..store.plays import Play, Ref, save_play
 from ..store.session import Session
 from ..text.words import spelt
@@ -77,8 +78,9 @@ def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str
     held = play.sheet.held.get(caller.side, {})
     # A batch that is sent again may hold answers that were never reached.
     retry = not settled.keys().isdisjoint(given)
+    spell = speller(procedure.unit_ids(play.facts))
     for key, answer in given.items():
-        answer.value = with_ids(procedure.keys, key, answer.value, procedure.unit_ids(play.facts))
+        answer.value = as_spelt(procedure, play.facts, key, answer.value, spell)
         asked = play.question if play.question and play.question.key == key else None
         if play.game:
             _check_fair(caller, play, key, asked or settled.get(key))

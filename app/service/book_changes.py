@@ -11,13 +11,14 @@ from ..charts.chart import NONE, Chart, Reading
 from ..charts.grid import read_grid
 from ..errors import Malformed, Refusal, pointing_at
 from ..procedures.registry import CHARTS
-from ..schemas.answers import band_in
+from ..schemas.answers import bands_in
 from ..schemas.books import BookChange, BookChanges, CellRequest
 from ..store import books
 from ..store.books import Change, StoredBook
 from ..store.ids import now
 from ..store.session import Session
 from . import proposals
+from .books import charts_of, spec_in
 from .callers import Caller, book_for
 from .proposals import StoredProposal
 
@@ -30,7 +31,8 @@ class Editor(NamedTuple):
     stored: StoredBook
 
     def _grid(self, chart: str, data: bytes | str) -> tuple[Chart, list[str]]:
-        return read_grid(CHARTS[chart], data, self.caller.signature(None), now(), CHARTS.values())
+        spec = spec_in(self.stored, chart)
+        return read_grid(spec, data, self.caller.signature(None), now(), CHARTS.values())
 
     def load_grid(self, chart: str, data: bytes | str) -> Plan:
         grid, notes = self._grid(chart, data)
@@ -42,13 +44,16 @@ class Editor(NamedTuple):
 
     def load_file(self, data: bytes | str) -> Plan:
         """A chart that is empty in the file, or would read the same, is left alone."""
-        grids, notes = read_book([*CHARTS.values()], data, self.caller.signature(None), now())
+        charts = [*charts_of(self.stored).values()]
+        grids, notes = read_book(charts, data, self.caller.signature(None), now())
         changes = []
         for name, grid in grids.items():
-            chart = self.stored.book.chart(name)
+            spec = CHARTS[name]
+            chart = spec.framed(self.stored.book.chart(name))
+            filled_in = grid.readings if spec.columns.fixed else grid.columns
             if not grid.readings and chart.readings:
-                notes.append(f"{CHARTS[name].title} has no cells in this file, and stays as it is.")
-            elif grid.columns and not chart.loading(grid).reads_like(chart):
+                notes.append(f"{spec.title} has no cells in this file, and stays as it is.")
+            elif filled_in and not chart.loading(grid).reads_like(chart):
                 changes.append(Change(name, "load", grid=grid))
         return changes, notes
 
@@ -65,9 +70,10 @@ class Editor(NamedTuple):
         return [Change(chart, "edit", grid=edited, shown=self.stored.book.chart(chart))], notes
 
     def correct_cell(self, chart: str, cell: CellRequest) -> Plan:
+        spec = spec_in(self.stored, chart)
         with pointing_at("/value"):
-            value = NONE if cell.value is None else CHARTS[chart].read(cell.value)
-        bands = band_in(cell.columns, "/columns"), band_in(cell.rows, "/rows")
+            value = NONE if cell.value is None else spec.read(cell.value)
+        bands = bands_in(spec, cell.column, cell.columns, cell.rows)
         who = self.caller.signature(cell.by)
         reading = Reading(
             cell.column, cell.row, value, cell.shift, *bands, who, now(), "correction"

@@ -11,7 +11,7 @@ from ..charts.layout import write_grid
 from ..charts.review import Reach
 from ..charts.spec import ChartSpec
 from ..errors import Malformed, NotFound, Refusal
-from ..procedures.registry import CHARTS
+from ..procedures.registry import CHARTS, GAME_CHARTS
 from ..referee.models import PlaySummary
 from ..schemas import books as replies
 from ..schemas.books import (
@@ -88,8 +88,19 @@ def show(session: Session, caller: Caller, id: str) -> replies.Book:
         name=stored.name,
         game=stored.game,
         notice=stored.book.notice,
-        charts={name: _known(spec, stored.book) for name, spec in CHARTS.items()},
+        charts={name: _known(spec, stored.book) for name, spec in charts_of(stored).items()},
     )
+
+
+def charts_of(stored: StoredBook) -> dict[str, ChartSpec]:
+    """A game's book has only that game's charts."""
+    return GAME_CHARTS if stored.game else CHARTS
+
+
+def spec_in(stored: StoredBook, chart: str) -> ChartSpec:
+    if chart not in (charts := charts_of(stored)):
+        raise NotFound(f"This book's charts are {', '.join(charts)}.")
+    return charts[chart]
 
 
 def _known(spec: ChartSpec, book: Book) -> ChartCoverage:
@@ -117,13 +128,14 @@ def _known(spec: ChartSpec, book: Book) -> ChartCoverage:
 
 
 def export(session: Session, caller: Caller, id: str, chart: str) -> str:
-    book = book_for(session, caller, id).book
-    return write_grid(CHARTS[chart], book.chart(chart), book.notice)
+    stored = book_for(session, caller, id)
+    return write_grid(spec_in(stored, chart), stored.book.chart(chart), stored.book.notice)
 
 
 def export_file(session: Session, caller: Caller, id: str, workbook: bool) -> str | bytes:
     write = book_as_workbook if workbook else book_as_csv
-    return write([*CHARTS.values()], book_for(session, caller, id).book)
+    stored = book_for(session, caller, id)
+    return write([*charts_of(stored).values()], stored.book)
 
 
 def template(chart: str) -> str:

@@ -15,10 +15,11 @@ from ..referee.consent import is_games_own
 from ..referee.dice import new_seed
 from ..referee.journal import Question, Settled, settled_in
 from ..referee.models import Dispute, PlaySummary, Voiding
+from ..referee.posted import speller
 from ..referee.referee import Referee, Sheet, Sources
 from ..referee.revisions import Correction, LaterDice, carry
 from ..referee.running import proceed
-from ..schemas.answers import read_answers, with_ids
+from ..schemas.answers import as_spelt, read_answers
 from ..schemas.plays import CorrectionRequest
 from ..store import books
 from ..store.books import Change
@@ -28,7 +29,7 @@ from ..store.plays import Play, Ref, annotate, load_play, row_of
 from ..store.session import Session
 from ..store.tables import ProposalRow
 from ..text.data import Value
-from ..text.words import listed, matching, spelt
+from ..text.words import listed, spelt
 from . import proposals, views
 from .callers import Caller, play_for
 from .history import add_event
@@ -49,7 +50,7 @@ def correct(
 
 def _read(old: Play, book: Book, request: CorrectionRequest) -> Correction:
     settled, answers = settled_in(old.journal), {}
-    keys, ids = old.procedure.keys, old.procedure.unit_ids(old.facts)
+    keys, spell = old.procedure.keys, speller(old.procedure.unit_ids(old.facts))
     for key, answer in read_answers(keys, request.answers, "/answers").items():
         entry, pointer = settled.get(key), pointer_to("answers", key)
         if entry is None or is_games_own(key):
@@ -58,11 +59,10 @@ def _read(old: Play, book: Book, request: CorrectionRequest) -> Correction:
             )
         if entry.source in ("server", "seed"):
             raise Forbidden("The server's dice keep their values.", pointer=pointer)
-        if (value := with_ids(keys, key, answer.value, ids)) != entry.answer:
+        if (value := as_spelt(old.procedure, old.facts, key, answer.value, spell)) != entry.answer:
             answers[key] = value
     units = {
-        matching(unit, ids): values.model_dump(exclude_none=True)
-        for unit, values in request.units.items()
+        spell(unit): values.model_dump(exclude_none=True) for unit, values in request.units.items()
     }
     if not (answers or any(units.values())):
         raise Malformed("This corrects nothing. Give other values under answers or units.")

@@ -3,7 +3,7 @@
 from msgspec import json
 
 from ..documents import fingerprint
-from ..procedures.registry import CHARTS, Roster, roster_of
+from ..procedures.registry import GAME_CHARTS, Roster, roster_of
 from ..schemas.games import GameExport
 from ..schemas.plays import RECORD_FORMAT
 from ..store.games import GameAsStored
@@ -30,7 +30,7 @@ def export(session: Session, caller: Caller, id: str) -> GameExport:
         format=RECORD_FORMAT,
         game=game,
         roster=roster(session, caller, id),
-        charts={chart: books.export(session, caller, game.charts, chart) for chart in CHARTS},
+        charts={chart: books.export(session, caller, game.charts, chart) for chart in GAME_CHARTS},
         proposals=confirming.list_proposals(session, caller, id).items,
         records=[verbatim(records.sealed(session, ref).json) for ref in finished],
         open_combats=[verbatim(views.show(session, public, ref)) for ref in waiting],

@@ -8,7 +8,7 @@ from ..charts.window import Window, window
 from ..errors import Conflict, pointing_at
 from ..procedures.registry import CHARTS
 from ..referee.journal import Question
-from ..schemas.answers import AnswerRequest, OtherCell, band_in
+from ..schemas.answers import AnswerRequest, OtherCell, band_in, bands_in
 from ..store import books
 from ..store.books import Change
 from ..store.ids import now
@@ -26,7 +26,7 @@ def around_question(session: Session, caller: Caller, ref: Ref) -> Window | None
     if not (play.book and play.question and play.question.kind == "chart"):
         return None
     place = play.question.place
-    chart = book_in_use(session, play).chart(place.chart)
+    chart = CHARTS[place.chart].framed(book_in_use(session, play).chart(place.chart))
     asked = chart.address(*place.at)
     return window(CHARTS[place.chart], chart, asked) if asked else None
 
@@ -36,7 +36,9 @@ def _beside(spec: ChartSpec, asked: Reading, cell: OtherCell, at: str) -> Readin
         reading = replace(asked, value=spec.read(cell.value))
     if rows := band_in(cell.rows, f"{at}/rows"):
         reading = replace(reading, row=rows.sample, rows=rows)
-    if columns := band_in(cell.columns, f"{at}/columns"):
+    if cell.columns is not None:
+        with pointing_at(f"{at}/columns"):
+            columns = spec.columns.read(cell.columns)
         reading = replace(reading, column=columns.sample, columns=columns, shift=0)
     return reading
 
@@ -45,8 +47,8 @@ def remember(
     session: Session, caller: Caller, play: Play, asked: Question, answer: AnswerRequest
 ) -> None:
     """A reading given to the open question goes to the book; in a game, once it is confirmed."""
-    bands = band_in(answer.columns, "/columns"), band_in(answer.rows, "/rows")
     spec, (column, row, shift) = CHARTS[asked.place.chart], asked.place.at
+    bands = bands_in(spec, column, answer.columns, answer.rows)
     who = caller.signature(answer.by)
     reading = Reading(column, row, answer.value, shift, *bands, who, now(), "combat", play.id)
     more = [_beside(spec, reading, cell, f"/more/{n}") for n, cell in enumerate(answer.more or ())]

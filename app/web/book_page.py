@@ -53,11 +53,12 @@ def way_back(page: Page) -> str | None:
 
 
 def _context(session: Session, page: Page, id: str, chart: str, keep: bool) -> dict[str, object]:
-    book, spec = book_for(session, page.caller, id).book, CHARTS[chart]
+    stored = book_for(session, page.caller, id)
+    book, spec = stored.book, books.spec_in(stored, chart)
     draft = book_changes.as_last_saved(session, page.caller, id, chart)
     places = places_in(page.query_params.get("cells", ""))
     lacking = [place for place in places if not book.find(CHARTS[place.chart], *place.at)]
-    cells = {draft.address(*place.at) for place in lacking if place.chart == chart}
+    cells = {spec.framed(draft).address(*place.at) for place in lacking if place.chart == chart}
     wanted = {cell for cell in cells if cell and cell not in draft.cells}
     columns, rows = axes_of(spec, draft, wanted)
     typed = typed_grid(page)

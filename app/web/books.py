@@ -78,7 +78,8 @@ def _plan(page: Page, chart: str, editor: Editor) -> Plan:
             raise Malformed("Choose a file or paste the cells, and not both.")
         return editor.load_any(chart, page.files.get("file", pasted))
     if "clear" in form:
-        column, row = (read_band(form.get(axis, "")).sample for axis in ("columns", "rows"))
+        column = CHARTS[chart].columns.read(form.get("columns", "")).sample
+        row = read_band(form.get("rows", "")).sample
         shift = int(form["clear"]) if re.fullmatch(r"-?[0-9]{1,2}", form["clear"]) else None
         cell = {"column": column, "row": row, "shift": shift, "value": None}
         return editor.correct_cell(chart, parsed(CELL, cell))

@@ -26,6 +26,7 @@ from .cells import link_to_cells
 from .fields import MOST_FILES, Form, posted
 
 HERE = Path(__file__).parent
+PROCEDURE_FILES = HERE.parent / "procedures"
 Handler = Callable[..., Coroutine[Any, Any, Response]]
 # Pages of a game hang under its path, and those of no game under /play.
 BASES = ("/games/{game}", "/play")
@@ -45,7 +46,7 @@ HEADERS = PRIVATE | {
 def templates() -> Environment:
     environment = Environment(
         # A procedure's own templates are named by their path under procedures/.
-        loader=FileSystemLoader([HERE / "templates", HERE.parent / "procedures"]),
+        loader=FileSystemLoader([HERE / "templates", PROCEDURE_FILES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

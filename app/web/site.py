@@ -9,7 +9,7 @@ from ..api.kinds import KINDS
 from ..errors import NotFound
 from ..procedures.registry import PROCEDURES
 from . import books, games, home, notices, opening, plays
-from .page import HEADERS, HERE, Page, Pages
+from .page import HEADERS, HERE, PROCEDURE_FILES, Page, Pages
 from .wif import odds, orders, roster, set_up
 
 pages = Pages()
@@ -39,5 +39,12 @@ def routes() -> list[BaseRoute]:
         *[*plays.pages_of(each).routes for each in PROCEDURES.values()],
         *pages.routes,
         Mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")])),
+        *[
+            Mount(
+                f"/static/{each.collection}", StaticFiles(directory=PROCEDURE_FILES / each.static)
+            )
+            for each in PROCEDURES.values()
+            if each.static
+        ],
         Mount("/static", StaticFiles(directory=HERE / "static")),
     ]

@@ -10,7 +10,7 @@ from wif_kamikaze.charts.grid import read_grid
 from wif_kamikaze.charts.layout import layout, write_grid
 from wif_kamikaze.charts.review import unknown_count, warnings
 from wif_kamikaze.errors import Illegal, Malformed
-from wif_kamikaze.procedures.registry import CHARTS, practice
+from wif_kamikaze.procedures.registry import CHARTS, GAME_CHARTS, practice
 from wif_kamikaze.procedures.wif.charts import AIR_TO_SEA
 from wif_kamikaze.text.sheets import text_of
 
@@ -216,7 +216,7 @@ def test_bands_that_contradict_the_book_are_refused(columns):
         chart.learning(Reading(22 if columns.high > 20 else 20, 1, "4X", 0, columns))
 
 
-@pytest.mark.parametrize("name", CHARTS)
+@pytest.mark.parametrize("name", GAME_CHARTS)
 def test_the_practice_book_is_complete_and_its_export_is_safe_in_a_spreadsheet(name):
     chart = practice().chart(name)
     assert unknown_count(chart) == 0
