@@ -1,21 +1,16 @@
 """What only a combat has: a next round."""
 
-from typing import cast
-
 from msgspec import to_builtins
-from msgspec.structs import replace
 
 from ..errors import Conflict
 from ..procedures.registry import PROCEDURES
 from ..procedures.wif.combat.next_round import survivors
 from ..procedures.wif.combat.procedure import CombatProcedure
-from ..procedures.wif.combat.replies import Combat
 from ..procedures.wif.orders.models import NO_ORDERS
 from ..procedures.wif.orders.names import still_fitting
 from ..procedures.wif.requests import CombatRequest
 from ..procedures.wif.sides import SIDES
 from ..procedures.wif.units import Battle
-from ..service import views
 from ..service.callers import Caller, play_for
 from ..store.plays import Ref
 from ..store.session import Session
@@ -31,9 +26,7 @@ def next_round(session: Session, caller: Caller, id: str) -> CombatRequest:
         raise Conflict("Only a complete round of naval air combat has a next round.")
     if play.corrected_by:
         raise Conflict(f"This revision was corrected. Take the survivors of {play.corrected_by}.")
-    ends = cast(Combat, views.view_of(session, caller, play.ref))
-    (axis, left_out), (allies, gone) = (survivors(battle, side, ends) for side in SIDES)
-    battle = replace(battle, axis=axis, allies=allies)
+    battle, left_out = survivors(battle, play.state)
     kept = ("variant", "year", "mission", "active_side", "weather", "options", *SIDES)
     request = {name: to_builtins(getattr(battle, name)) for name in kept}
     for side in [caller.side] if play.game else SIDES:
@@ -44,5 +37,5 @@ def next_round(session: Session, caller: Caller, id: str) -> CombatRequest:
     if not play.game:
         dice = "ask" if play.dice_source == "entered" else "server"
         request |= {"charts": play.book, "dice": dice, "apply_hits": battle.apply_hits}
-    request |= {"label": play.label, "game": play.game, "left_out": left_out | gone}
+    request |= {"label": play.label, "game": play.game, "left_out": left_out}
     return CombatRequest.model_validate(request, strict=False)

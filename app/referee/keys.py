@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import Malformed
 from ..text.words import listed, quoted
@@ -31,6 +32,12 @@ class Form(Struct, frozen=True, eq=False):
         """One of its keys."""
         left, parts = map(str, numbers), self.pattern.split(".")
         return ".".join([side if p == "SIDE" else next(left) if p == "N" else p for p in parts])
+
+    @cache  # noqa: B019
+    def under(self, prefix: str) -> Form:
+        """The same question where a `Prefixed` table asks it, with a prefix such as `round.N.`."""
+        others = tuple([form.under(prefix) for form in self.instead_of])
+        return replace(self, pattern=prefix + self.pattern, instead_of=others)
 
 
 class Key(NamedTuple):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .keys import Form
+from .prefixed import Prefixed
 from .steps import Table
 
 DONE = "done"
@@ -49,9 +50,10 @@ class Step:
 
     def __init__(self, run: Run, *forms: Form, when: Test | None = None) -> None:
         self.run, self.forms, self.when = run, forms, when
+        self.name = run.__name__.lstrip("_")
 
     def link(self, then: Move, steps: Steps) -> Move:
-        name, when = self.run.__name__.lstrip("_"), self.when
+        name, when = self.name, self.when
         steps[name] = self.run, then
 
         def enter(facts: Any, state: Progress) -> Any:
@@ -130,6 +132,42 @@ class Repeat:
             return lambda turn, numbers: (numbers[0], *moment(turn, numbers[1:]))
 
         return ((form, by_lap(moment)) for form, moment in self.body.moments())
+
+
+class Rounds(Repeat):
+    """Repeats the parts, and starts their keys with `round.N.`. The state's `round` counts."""
+
+    def __init__(self, *parts: Part, as_long_as: Test) -> None:
+        super().__init__(*parts, as_long_as=as_long_as, counter="round")
+
+    def link(self, then: Move, steps: Steps) -> Move:
+        def numbered(run: Run) -> Run:
+            return lambda facts, state, table: run(
+                facts, state, Prefixed(table, f"round.{state.round}.")
+            )
+
+        own: Steps = {}
+        enter = super().link(then, own)
+        steps |= {name: (numbered(run), move) for name, (run, move) in own.items()}
+        return enter
+
+    def moments(self) -> Iterator[tuple[Form, Moment]]:
+        return ((form.under("round.N."), moment) for form, moment in super().moments())
+
+
+class Inner:
+    """Another sequence within this one. `run` takes one of its steps, until the test fails."""
+
+    def __init__(self, run: Run, sequence: SequenceOfPlay, as_long_as: Test) -> None:
+        self.step, self.sequence = Step(run, when=as_long_as), sequence
+
+    def link(self, then: Move, steps: Steps) -> Move:
+        enter = self.step.link(then, steps)
+        steps[self.step.name] = self.step.run, enter
+        return enter
+
+    def moments(self) -> Iterator[tuple[Form, Moment]]:
+        return iter(self.sequence.moments.items())
 
 
 class SequenceOfPlay:

@@ -1,5 +1,5 @@
 """Standing orders, for programs that use the client."""
 
-from ..procedures.wif.orders.models import BreakOffWhen, Orders, SurprisePlan
+from ..procedures.wif.orders.models import AbortWhen, BreakOffWhen, Orders, SurprisePlan
 
-__all__ = ["BreakOffWhen", "Orders", "SurprisePlan"]
+__all__ = ["AbortWhen", "BreakOffWhen", "Orders", "SurprisePlan"]

@@ -8,6 +8,7 @@ from ..procedures.wif.combat.replies import (
     Outcome,
     ShipFate,
 )
+from ..procedures.wif.engagement.replies import Engagement, EngagementSummary, Round
 from ..procedures.wif.roster import Designation, Kamikaze, Roster
 from ..referee.journal import Entry, Question
 from .service import Problem
@@ -17,6 +18,8 @@ __all__ = [
     "Combat",
     "CombatSummary",
     "Designation",
+    "Engagement",
+    "EngagementSummary",
     "Entry",
     "GroundFate",
     "Kamikaze",
@@ -24,5 +27,6 @@ __all__ = [
     "Problem",
     "Question",
     "Roster",
+    "Round",
     "ShipFate",
 ]

@@ -1,5 +1,12 @@
 """The requests about World in Flames, for programs that use the client."""
 
+from ..procedures.wif.engagement.requests import (
+    EngagementRequest,
+    SeaAircraft,
+    SeaCounter,
+    SeaForce,
+    SeaShip,
+)
 from ..procedures.wif.requests import (
     AdviceRequest,
     Aircraft,
@@ -24,10 +31,15 @@ __all__ = [
     "Counter",
     "DesignationRequest",
     "DesignationUnit",
+    "EngagementRequest",
     "EventRequest",
     "Force",
     "GroundUnit",
     "Options",
+    "SeaAircraft",
+    "SeaCounter",
+    "SeaForce",
+    "SeaShip",
     "Ship",
     "VoidRequest",
     "Weights",

@@ -1,8 +1,10 @@
 """The game's charts: their axes, what a cell can say, and what it means."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from ...charts.bands import Band
 from ...charts.chart import NONE
@@ -46,9 +48,9 @@ def _anti_aircraft(text: str, plain: str) -> str:
     return f"{'-' if found[1] in ('-', 'lowest') else '+'}{keep}/{count}"
 
 
-def _air_to_sea(text: str, plain: str) -> str:
+def _hits(called: str, text: str, plain: str) -> str:
     if not _HITS.fullmatch(plain):
-        raise unreadable(text, "an air-to-sea result", "4X 1D 2A, X 2A or none", "2A")
+        raise unreadable(text, called, "4X 1D 2A, X 2A or none", "2A")
     parts = re.findall(r"([0-9]*) ?([xda])", plain)
     counts = {letter.upper(): int(number or 1) for number, letter in parts}
     if len(counts) < len(parts):
@@ -139,10 +141,19 @@ AIR_TO_SEA = ChartSpec(
     words="air.to.sea|ats",
     rows=Scale("ships", "ships?|targets?"),
     columns=FACTORS,
-    grammar=_air_to_sea,
+    grammar=partial(_hits, "an air-to-sea result"),
     examples="4X 1D 2A",
     falls=_fewer_hits,
     # The worked example of the original rule 14.8.
     published={(11, 23): "2X 2D 3A", (22, 23): "4X 1D 2A"},
     practice=practice.air_to_sea,
+)
+SURFACE = replace(
+    AIR_TO_SEA,
+    name="surface",
+    words="surface",
+    columns=FACTORS._replace(label="attack factors"),
+    grammar=partial(_hits, "a surface result"),
+    published={},
+    practice=practice.surface,
 )

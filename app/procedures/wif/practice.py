@@ -51,3 +51,7 @@ def anti_aircraft() -> Chart:
 
 def air_to_sea() -> Chart:
     return _chart(_widening(10), _widening(7), _hits)
+
+
+def surface() -> Chart:
+    return _chart(_widening(12), _widening(7), lambda c, r: _hits(c * 2 // 3, r))

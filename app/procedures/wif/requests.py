@@ -79,7 +79,7 @@ class Aircraft(Strict):
     """Replacement: a kamikaze that has had its first abort."""
 
 
-class Ship(Strict):
+class AnyShip(Strict):
     id: Id
     defense: Factor
     name: Name | None = None
@@ -89,10 +89,13 @@ class Ship(Strict):
     damaged: bool = False
     """The factors above are the printed ones, even for a damaged ship."""
     build_cost: Factor | None = None
-    outside: bool = False
-    """In a port attack: at sea. Its planes fly, but it has no guns and cannot be hit."""
     count: Annotated[int, Field(ge=1, le=MOST_SHIPS)] | None = None
     """This many like ships, `ID-1` to `ID-N`."""
+
+
+class Ship(AnyShip):
+    outside: bool = False
+    """In a port attack: at sea. Its planes fly, but it has no guns and cannot be hit."""
 
 
 class GroundUnit(Strict):
@@ -101,16 +104,19 @@ class GroundUnit(Strict):
     kamikaze: bool = False
 
 
-class Force(Strict):
+class AnyForce(Strict):
+    auto: bool = False
+    """Play this side by the default orders."""
+    orders: Orders | None = None
+
+
+class Force(AnyForce):
     aircraft: Annotated[list[Aircraft], Field(max_length=MOST_AIRCRAFT)] = []
     ships: Annotated[list[Ship], Field(max_length=MOST_SHIPS)] = []
     ground_units: Annotated[list[GroundUnit], Field(max_length=MOST_GROUND_UNITS)] = []
     surprise_points: Factor = 0
     flak: Factor = 0
     """The anti-air factors of its guns on land. There is none in a naval air combat."""
-    auto: bool = False
-    """Play this side by the default orders."""
-    orders: Orders | None = None
 
 
 class Options(Strict):
@@ -126,20 +132,23 @@ class GameRulesRequest(Strict):
     options: Options = Options()
 
 
-class CombatRequest(PlayRequest):
+class BattleRequest(PlayRequest):
     variant: VariantName | None = None
-    """Required, unless the combat's game supplies it."""
+    """Required, unless the game supplies it."""
     year: Year | None = None
     """Required under the replacement rule."""
-    mission: Annotated[Mission, AnyCase] = "naval_air"
     active_side: SideName = "axis"
     weather: Annotated[Weather, AnyCase] = "fine"
+    options: Options | None = None
+
+
+class CombatRequest(BattleRequest):
+    mission: Annotated[Mission, AnyCase] = "naval_air"
     terrain: Annotated[Terrain, AnyCase] = "clear"
     land_factors: Count | None = None
     """Ground support: the land factors that the active side may support."""
     defending_land_factors: Count | None = None
     """Ground support: the same for the other side. Give one of the two at least."""
-    options: Options | None = None
     axis: Force
     allies: Force
     apply_hits: bool | None = None
@@ -148,9 +157,7 @@ class CombatRequest(PlayRequest):
     """Filled in by `next-round`: why each unit is missing. It has no effect."""
 
 
-class Counter(Strict):
-    """Printed values that were mistyped."""
-
+class AnyCounter(Strict):
     air_to_air: Factor | None = None
     air_to_sea: Factor | None = None
     tactical: Factor | None = None
@@ -159,6 +166,11 @@ class Counter(Strict):
     defense: Factor | None = None
     anti_air: Factor | None = None
     damaged: bool | None = None
+
+
+class Counter(AnyCounter):
+    """Printed values that were mistyped."""
+
     outside: bool | None = None
 
 

@@ -1,4 +1,4 @@
-"""From a combat request to the facts of a battle, and each side's orders."""
+"""From a request to the facts of a battle, and each side's orders."""
 
 from typing import Literal
 
@@ -11,11 +11,15 @@ from ...text.fields import ID_LENGTH
 from ...text.words import matching
 from . import requests
 from .combat import forces
+from .engagement.requests import EngagementRequest, SeaForce
 from .orders.models import AUTO, NO_ORDERS, Orders
 from .orders.names import check_names
 from .requests import MOST_SHIPS, CombatRequest
 from .sides import ADJECTIVES, ENEMY, SIDES
 from .units import JAPAN, Aircraft, Battle, Force, GameRules, GroundUnit, Options, Ship
+
+type Posted = CombatRequest | EngagementRequest
+type PostedForce = requests.Force | SeaForce
 
 
 def aircraft_of(plane: requests.Aircraft, side: str) -> Aircraft:
@@ -25,7 +29,10 @@ def aircraft_of(plane: requests.Aircraft, side: str) -> Aircraft:
     return convert(fields, Aircraft)
 
 
-def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
+def units_of(
+    posted: PostedForce, side: str, seen: set[str]
+) -> tuple[tuple[Aircraft, ...], tuple[Ship, ...]]:
+    """A side's aircraft and ships. `seen` gathers the ids of both sides."""
     if sum([ship.count or 1 for ship in posted.ships]) > MOST_SHIPS:
         raise Malformed(f"A side has at most {MOST_SHIPS} ships.", pointer=f"/{side}/ships")
 
@@ -38,7 +45,7 @@ def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
         return id
 
     for kind in ("aircraft", "ground_units"):
-        for place, unit in enumerate(getattr(posted, kind)):
+        for place, unit in enumerate(getattr(posted, kind, ())):
             claim(unit.id, kind, place)
     ships = []
     for place, given in enumerate(posted.ships):
@@ -47,21 +54,22 @@ def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
         ids = [f"{ship.id}-{n + 1}" for n in range(given.count)] if given.count else [ship.id]
         ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in ids]
     aircraft, decks = [aircraft_of(plane, side) for plane in posted.aircraft], [s.id for s in ships]
+    aircraft = [
+        replace(p, carrier=matching(p.carrier, decks)) if p.carrier else p for p in aircraft
+    ]
+    return tuple(aircraft), tuple(ships)
+
+
+def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
     return Force(
-        tuple(
-            [replace(p, carrier=matching(p.carrier, decks)) if p.carrier else p for p in aircraft]
-        ),
-        tuple(ships),
+        *units_of(posted, side, seen),
         tuple([convert(vars(unit), GroundUnit) for unit in posted.ground_units]),
         posted.surprise_points,
         posted.flak,
     )
 
 
-def _fit_to_game(request: CombatRequest, game: GameRules, opener: str) -> Options:
-    if request.apply_hits is not None:
-        detail = "A game's combat cannot set apply_hits: its hits always count. Remove the field."
-        raise Malformed(detail, pointer="/apply_hits")
+def _fit_to_game(request: Posted, game: GameRules, opener: str) -> Options:
     if request.variant not in (None, game.variant):
         raise Malformed(f"This game plays the {game.variant} rule.", pointer="/variant")
     agreed = asdict(game.options)
@@ -74,7 +82,7 @@ def _fit_to_game(request: CombatRequest, game: GameRules, opener: str) -> Option
             raise Malformed(detail, pointer=f"/options/{name}")
         agreed[name] = agreed[name] if value is None else value
     other = ENEMY[opener]
-    force: requests.Force = getattr(request, other)
+    force: PostedForce = getattr(request, other)
     theirs = [f"/{other}/{name}" for name in ("auto", "orders") if getattr(force, name)]
     for place, plane in enumerate(force.aircraft):
         theirs += [f"/{other}/aircraft/{place}/role"] * bool(plane.role)
@@ -95,7 +103,8 @@ def _declaring(marked: list[str], order: str | list[str] | None) -> Literal["all
     return "all" if order == "all" else marked
 
 
-def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle, dict[str, Orders]]:
+def rules_of(request: Posted, opener: Opener | None) -> tuple[str, Options]:
+    """The variant and the options, which a game may supply."""
     if opener:
         rules: GameRules = opener.game.rules
         variant, options = rules.variant, _fit_to_game(request, rules, opener.side)
@@ -106,6 +115,14 @@ def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle,
         options = convert(vars(request.options), Options) if request.options else Options()
     if variant == "replacement" and request.year is None:
         raise Malformed("The replacement rule needs the year.", pointer="/year", rule="14.8")
+    return variant, options
+
+
+def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle, dict[str, Orders]]:
+    if opener and request.apply_hits is not None:
+        detail = "A game's combat cannot set apply_hits: its hits always count. Remove the field."
+        raise Malformed(detail, pointer="/apply_hits")
+    variant, options = rules_of(request, opener)
     supported = (request.land_factors, request.defending_land_factors)
     if request.mission == "ground_support" and supported == (None, None):
         detail = "Ground support needs land_factors, defending_land_factors or both."
@@ -127,13 +144,21 @@ def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle,
         listed_by_opponent=ENEMY[opener.side] if opener else None,
     )
     forces.check(battle)
+    return with_orders(battle, request)
+
+
+def with_orders[B: Battle](battle: B, request: Posted) -> tuple[B, dict[str, Orders]]:
+    """The facts with nothing secret in them, and each side's orders."""
     orders = {}
-    for side, force in zip(SIDES, (request.axis, request.allies), strict=True):
+    for side in SIDES:
+        force: PostedForce = getattr(request, side)
         orders[side] = force.orders or NO_ORDERS
         check_names(battle, side, orders[side], f"/{side}/orders")
         if force.auto:
             orders[side] = orders[side] | AUTO if force.orders else AUTO
-    if variant == "original" and (marked := [p.id for p in battle.axis.aircraft if p.kamikaze]):
+    if battle.variant == "original" and (
+        marked := [p.id for p in battle.axis.aircraft if p.kamikaze]
+    ):
         # Here the mark is an order, and so a secret, rather than a fact about the counter.
         orders["axis"] |= Orders.model_construct(declare=_declaring(marked, orders["axis"].declare))
         planes = tuple([replace(plane, kamikaze=False) for plane in battle.axis.aircraft])

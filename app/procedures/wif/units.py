@@ -9,6 +9,7 @@ from ...text.data import FrozenData
 from .sides import ENEMY, SIDES
 
 JAPAN = "japan"
+FOUL = ("storm", "blizzard")
 
 Mission = Literal["naval_air", "port_attack", "ground_strike", "ground_support"]
 
@@ -32,6 +33,10 @@ class Aircraft(Fact, frozen=True, omit_defaults=True):
     carrier: str | None = None
     kamikaze: bool = False
     face_down: bool = False
+    # The rest is for an engagement. A plane with a carrier has no section of its own.
+    section: int | None = None
+    standing_by: bool = False
+    search_bonus: int = 0
 
 
 class Ship(Fact, frozen=True, omit_defaults=True):
@@ -44,6 +49,10 @@ class Ship(Fact, frozen=True, omit_defaults=True):
     damaged: bool = False
     build_cost: int | None = None
     outside: bool = False
+    # The rest is for an engagement.
+    section: int | None = None
+    attack: int | None = None
+    convoy_points: int = 0
 
 
 class GroundUnit(Fact, frozen=True, omit_defaults=True):
@@ -58,6 +67,11 @@ class Force(Fact, frozen=True):
     ground_units: tuple[GroundUnit, ...] = ()
     surprise_points: int = 0
     flak: int = 0
+
+    @property
+    def ids(self) -> list[str]:
+        """Of its aircraft, and then of its ships."""
+        return [plane.id for plane in self.aircraft] + [ship.id for ship in self.ships]
 
 
 class Options(Fact, frozen=True):
@@ -120,6 +134,10 @@ class Battle(Fact, frozen=True, dict=True):
     @cached_property
     def surprise_side(self) -> str | None:
         return next((side for side in SIDES if self.force(side).surprise_points), None)
+
+    def may_spend(self, points: int) -> list[str]:
+        """The sides that can have this many surprise points."""
+        return [side for side in SIDES if self.force(side).surprise_points >= points]
 
     @cached_property
     def memo(self) -> dict[Any, Any]:

@@ -1,5 +1,7 @@
 """B7: kamikazes, carriers and pilots after the attack."""
 
+from collections.abc import Mapping, Sequence
+
 from msgspec.structs import replace
 
 from ....referee.steps import Table
@@ -27,8 +29,22 @@ def aftermath(
             carriers[plane.carrier] = DAMAGED
             rule = "14.8" if sortie.declared else "B7.3"
             table.note(rule, f"{plane.carrier} is damaged: it lost its air group {plane.id}.")
-    for place, plane in enumerate(planes):
+    return count_the_lost(battle, side, sorties, after, carriers, table), carriers
+
+
+def count_the_lost(
+    battle: Battle,
+    side: str,
+    sorties: Sequence[Sortie],
+    so_far: Sequence[Sortie],
+    carriers: Mapping[str, int],
+    table: Table,
+) -> tuple[Sortie, ...]:
+    """B7.4 and B7.5. `sorties` are as the attack left them, and `so_far` as B7.3 did."""
+    after = list(so_far)
+    for place, sortie in enumerate(sorties):
         # B7.4
+        plane = battle.planes[sortie.id]
         damage = carriers[plane.carrier] if plane.carrier else UNDAMAGED
         stranded = damage == SUNK or (damage == DAMAGED and built_in(battle, plane))
         if stranded and after[place].status != "destroyed":
@@ -40,7 +56,7 @@ def aftermath(
             after[place] = replace(after[place], pilot_lost=True)
             rule = "14.8" if before.declared else "B7.5"
             table.note(rule, f"The pilot of {before.id} is lost: {why}.")
-    return tuple(after), carriers
+    return tuple(after)
 
 
 def _expend(battle: Battle, sortie: Sortie, table: Table) -> Sortie:

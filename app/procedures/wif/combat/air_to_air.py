@@ -44,6 +44,7 @@ class BreakOff(Decision):
     differential: int
     # The next round's differentials, own and enemy; None for a side that would not roll.
     volley: Volley
+    just_lost: int
 
     def ask(self) -> str:
         return (
@@ -183,7 +184,12 @@ def account_of(sortie: Sortie) -> tuple[str, str]:
 
 
 def break_off(
-    battle: Battle, lines: Lines, bonus: int, number: int, table: Table
+    battle: Battle,
+    lines: Lines,
+    bonus: int,
+    number: int,
+    table: Table,
+    lost_before: tuple[int, int] = (0, 0),
 ) -> tuple[Lines, Exits]:
     """B2.7: each side, the active one first, may end the fight."""
     differentials, volley = _differentials(battle, lines, bonus)
@@ -191,11 +197,17 @@ def break_off(
         own, enemy = lines[turn], lines[1 - turn]
         key = BREAK_OFF(side, number)
         columns = volley[turn], volley[1 - turn]
-        if table.decide(BreakOff(key, side, number, own, enemy, differentials[turn], columns)):
+        lost = own.lost - lost_before[turn]
+        if table.decide(
+            BreakOff(key, side, number, own, enemy, differentials[turn], columns, lost)
+        ):
             # Leaving is no abort result, so no kamikaze flips.
             leaving = own.fighters + own.bombers
             table.note("14.3", f"Aborted by breaking off: {listed(leaving)}.")
-            aborted = tuple(Sortie(plane, "aborted", plane in own.face_down) for plane in leaving)
+            aborted = tuple(
+                Sortie(plane, "aborted", plane in own.face_down, broke_off=True)
+                for plane in leaving
+            )
             enemy, cleared = _clear_all(enemy, "The enemy has left", table)
             return put((enemy, enemy), turn, Line(lost=own.lost)), aborted + cleared
     return lines, ()

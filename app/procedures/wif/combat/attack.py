@@ -1,8 +1,10 @@
 """B6 (11.5.8): the attack on ships. The hits depend only on the chart cell and the fleet."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ....charts.chart import NONE
+from ....charts.spec import ChartSpec
+from ....referee.keys import Form
 from ....referee.steps import ONE_DIE, Cell, PickUnit, Roll, Table
 from ....text.words import counted
 from ..charts import AIR_TO_SEA
@@ -17,10 +19,30 @@ ONE_STEP_LESS = {"X": "D", "D": "A", "A": HALF_ABORT}
 WRECK = Hull(SUNK)
 
 
+class Fire(NamedTuple):
+    """What differs between an attack by bombers and one by ships."""
+
+    noun: str
+    chart: ChartSpec
+    shift: Form
+    result: Form
+    seize: Form
+    target: Form
+    roll: Form
+    # Whether the attacker picks the odd hits. Otherwise the ships' owner picks them all.
+    shares_picks: bool
+
+
+STRIKE = Fire(
+    "strike", AIR_TO_SEA, STRIKE_SHIFT, STRIKE_RESULT, HIT_SEIZE, HIT_TARGET, HIT_ROLL, True
+)
+
+
 class ShipTarget(PickUnit):
     rule: ClassVar[str] = "11.5.8"
     hit: str
     owner: str
+    letter: str
 
     def ask(self) -> str:
         return f"Which {ADJECTIVES[self.owner]} ship takes {self.hit}?"
@@ -30,18 +52,16 @@ class ShipTarget(PickUnit):
 
 
 def result(
-    battle: Battle, side: str, factors: int, left: int, table: Table
+    battle: Battle, side: str, factors: int, left: int, table: Table, fire: Fire = STRIKE
 ) -> tuple[str | None, int]:
     """B6.1: the chart's hits, and the surprise points left."""
     if not factors:
-        table.note("11.5.8", f"With 0 factors the {ADJECTIVES[side]} strike does nothing.")
+        table.note("11.5.8", f"With 0 factors the {ADJECTIVES[side]} {fire.noun} does nothing.")
         return NONE, left
     ships = len(battle.ships_facing(side))
-    shift, left = surprise.buy(battle, STRIKE_SHIFT(side), "air_to_sea", side, left, table)
-    about = (
-        f"{ADJECTIVES[side]} strike, {counted(factors, 'factor')} against {counted(ships, 'ship')}"
-    )
-    cell = Cell(STRIKE_RESULT(side), "11.5.8", AIR_TO_SEA, factors, ships, about, shift)
+    shift, left = surprise.buy(battle, fire.shift(side), fire.chart.name, side, left, table)
+    about = f"{ADJECTIVES[side]} {fire.noun}, {counted(factors, 'factor')} against {counted(ships, 'ship')}"
+    cell = Cell(fire.result(side), "11.5.8", fire.chart, factors, ships, about, shift)
     cell.optional = not battle.apply_hits
     hits = table.look_up(cell)
     if hits is None:
@@ -66,7 +86,14 @@ def suffered(hull: Hull, hit: str) -> Hull:
 
 
 def place_hit(
-    battle: Battle, side: str, fleet: Fleet, hit: str, number: int, left: int, table: Table
+    battle: Battle,
+    side: str,
+    fleet: Fleet,
+    hit: str,
+    number: int,
+    left: int,
+    table: Table,
+    fire: Fire = STRIKE,
 ) -> tuple[Fleet, int]:
     """B6.2 and B6.3: one hit on a fleet that is afloat. Also gives the surprise points left."""
     owner, name = ENEMY[side], f"hit {number} ({hit})"
@@ -74,12 +101,17 @@ def place_hit(
     legal = afloat(battle, side, fleet)
     if hit == "A":
         legal = [place for place in legal if fleet[place].half_aborts < 2] or legal
-    picker = side if number % 2 else owner
+    picker = side if fire.shares_picks and number % 2 else owner
     if len(legal) > 1:
-        picker, left = surprise.seize(battle, HIT_SEIZE(side, number), name, picker, left, table)
+        picker, left = surprise.seize(battle, fire.seize(side, number), name, picker, left, table)
     target = table.decide(
         ShipTarget(
-            HIT_TARGET(side, number), picker, [ships[place].id for place in legal], name, owner
+            fire.target(side, number),
+            picker,
+            [ships[place].id for place in legal],
+            name,
+            owner,
+            hit,
         )
     )
     place = battle.place[target]
@@ -98,7 +130,7 @@ def place_hit(
 
     purpose = f"the defense of {target}"
     after = table.roll(
-        Roll(HIT_ROLL(side, number), owner, "11.5.8", ONE_DIE, purpose, effect, tell)
+        Roll(fire.roll(side, number), owner, "11.5.8", ONE_DIE, purpose, effect, tell)
     )
     return (*fleet[:place], after, *fleet[place + 1 :]), left
 

@@ -8,7 +8,7 @@ from ....errors import Illegal, pointer_to
 from ....referee.steps import Table
 from ....text.words import counted
 from ..sides import ADJECTIVES, SIDE_NAMES, SIDES
-from ..units import JAPAN, Aircraft, Battle, Ship
+from ..units import FOUL, JAPAN, Aircraft, Battle, Ship
 from .line_up import roles_for
 from .variants import VARIANTS
 
@@ -21,9 +21,13 @@ MISSION_NAMES = {
 
 
 def check(battle: Battle) -> None:
-    if battle.weather in ("storm", "blizzard"):
+    if battle.weather in FOUL:
         raise Illegal(f"Nothing flies in a {battle.weather}.", pointer="/weather", rule="B")
-    wet_sea = battle.mission == "naval_air" and battle.weather != "fine"
+    check_forces(battle)
+
+
+def check_forces(battle: Battle) -> None:
+    wet_sea = battle.mission == "naval_air" and battle.weather in ("rain", "snow")
     if wet_sea and battle.options.rain_halves_at_sea is None:
         raise Illegal(
             f"Accounts differ on whether {battle.weather} halves factors at sea. Check your "
@@ -90,7 +94,7 @@ def _check_carrier(battle: Battle, plane: Aircraft, ships: dict[str, Ship]) -> N
     raise Illegal(f"{plane.id} {fault}.", rule="B1.4")
 
 
-def introduce(battle: Battle, table: Table) -> None:
+def introduce(battle: Battle, table: Table, title: str = "") -> None:
     facts = [f"{battle.variant} rule 14.8", f"{SIDE_NAMES[battle.active_side]} active"]
     facts += [f"{battle.weather} weather"] + ([] if battle.on_ships else [battle.terrain])
     if battle.surprise_side:
@@ -101,7 +105,7 @@ def introduce(battle: Battle, table: Table) -> None:
     facts += [] if options.pilots else ["without Pilots"]
     facts += ["backup fighters add 1"] if options.backup_fighters == "one" else []
     year = f" in {battle.year}" if battle.year else ""
-    table.note("B", f"{MISSION_NAMES[battle.mission]}{year}: {', '.join(facts)}.")
+    table.note("B", f"{title or MISSION_NAMES[battle.mission]}{year}: {', '.join(facts)}.")
     for side in battle.sides:
         force = battle.force(side)
         lists = {
@@ -132,6 +136,10 @@ def _aircraft(battle: Battle, plane: Aircraft) -> str:
         text += f", kamikaze of cost {plane.build_cost}"
     if plane.face_down and variant.designated(plane):
         text += ", face down"
+    if plane.search_bonus:
+        text += f", search +{plane.search_bonus}"
+    if plane.section is not None:
+        text += f", {'standing by for' if plane.standing_by else 'in'} section {plane.section}"
     return f"{text}, from {plane.carrier}" if plane.carrier else text
 
 
@@ -150,5 +158,11 @@ def _ships(ships: tuple[Ship, ...]) -> list[str]:
         if others:
             name = f"{name} to {others[-1].id}, {len(others) + 1} ships of"
         marks = (", damaged" if ship.damaged else "") + (", outside" if ship.outside else "")
+        if ship.attack is not None:
+            marks += f", attack {ship.attack}"
+        if ship.convoy_points:
+            marks += f", {counted(ship.convoy_points, 'convoy point')}"
+        if ship.section is not None:
+            marks += f", in section {ship.section}"
         texts.append(f"{name} defense {ship.defense}, anti-air {ship.anti_air}{marks}")
     return texts

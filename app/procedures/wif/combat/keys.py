@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ....referee.keys import Form, Key, own_side
 from ....referee.shapes import COUNT, UNIT, UNITS, YES_NO, cell_shape, dice_shape
 from ..charts import AIR_TO_AIR, AIR_TO_SEA, ANTI_AIRCRAFT, MOST_DICE
-from ..sides import ENEMY, SIDES
+from ..sides import ENEMY
 from ..units import Battle
 from .shapes import LINES_SHAPE, LOSSES_SHAPE
 
@@ -19,13 +19,12 @@ def _enemy(_: Battle, key: Key) -> Collection[str]:
 
 
 def _surprise(battle: Battle, _: Key) -> Collection[str]:
-    return [battle.surprise_side] if battle.surprise_side else []
+    return battle.may_spend(1)
 
 
 def _picker(battle: Battle, key: Key) -> Collection[str]:
     """B6.2: the sides pick in turn, unless one pays for the other's pick."""
-    seizers = [side for side in SIDES if battle.force(side).surprise_points >= SEIZE_COST]
-    return [key.side if key.numbers[-1] % 2 else ENEMY[key.side], *seizers]
+    return [key.side if key.numbers[-1] % 2 else ENEMY[key.side], *battle.may_spend(SEIZE_COST)]
 
 
 ONE_DIE_SHAPE = dice_shape(1, 1)

@@ -7,6 +7,7 @@ from ....referee.steps import Decision, Legal, Table
 from ....text.words import listed
 from ..sides import ADJECTIVES, ENEMY
 from ..units import Aircraft, Battle
+from .factors import has_target
 from .keys import LINE_UP
 from .state import Line
 from .variants import VARIANTS
@@ -29,11 +30,20 @@ def able(battle: Battle, side: str, role: str) -> list[Aircraft]:
     return [p for p in battle.force(side).aircraft if role in roles_for(battle, side, p)]
 
 
+def bombs_ships(battle: Battle, side: str) -> bool:
+    if (key := ("bombs ships", side)) not in battle.memo:
+        battle.memo[key] = bool(battle.ships_facing(side) and able(battle, side, "bomber"))
+    return bool(battle.memo[key])
+
+
 class LineUp(Decision):
     rule: ClassVar[str] = "14.3"
     roles: dict[str, list[str]]
     # Whether the request's order is somebody else's, in a fight where order matters.
     must_order: bool
+    # Whether the enemy has aircraft here, and whether bombers would have something to attack.
+    opposed: bool
+    has_target: bool
 
     def as_listed(self) -> LineUpAnswer | None:
         if any(len(roles) > 1 for roles in self.roles.values()):
@@ -76,8 +86,11 @@ def line_up(battle: Battle, side: str, table: Table) -> Line:
     if not aircraft:
         return Line()
     roles = {plane.id: roles_for(battle, side, plane) for plane in aircraft}
-    must_order = side == battle.listed_by_opponent and bool(battle.force(ENEMY[side]).aircraft)
-    lines = table.decide(LineUp(LINE_UP(side), side, roles, must_order))
+    opposed = bool(battle.force(ENEMY[side]).aircraft)
+    must_order = opposed and side == battle.listed_by_opponent
+    lines = table.decide(
+        LineUp(LINE_UP(side), side, roles, must_order, opposed, has_target(battle, side))
+    )
     # B2.6: a kamikaze sent face down has had its first abort.
     variant = VARIANTS[battle.variant]
     face_down = sorted(p.id for p in aircraft if p.face_down and variant.designated(p))

@@ -14,7 +14,7 @@ from .replies import (
     StrikeResult,
 )
 from .sequence import wave_of
-from .state import INACTIVE, Sortie, State
+from .state import INACTIVE, Sortie, State, Wave
 from .variants import VARIANTS
 
 
@@ -22,11 +22,25 @@ def final_fate(sortie: Sortie) -> AircraftEnd:
     return sortie.status if sortie.status in ("aborted", "destroyed") else "survived"
 
 
+def _cleared(state: State, turn: int) -> Wave:
+    return wave_of(state, turn) + wave_of(state, turn, "attacking")
+
+
+def strikes_of(battle: Battle, state: State) -> dict[str, StrikeResult]:
+    return {
+        side: StrikeResult(
+            strike.points, strike.factors, factors.targets(battle, side), strike.result
+        )
+        for turn, (side, strike) in enumerate(zip(battle.sides, state.strikes, strict=True))
+        if strike.points is not None or (_cleared(state, turn) and factors.has_target(battle, side))
+    }
+
+
 def outcome_of(battle: Battle, state: State) -> Outcome:
     variant = VARIANTS[battle.variant]
-    aircraft, ships, strikes, lines = {}, {}, {}, {}
+    aircraft, ships, lines = {}, {}, {}
     for turn, side in enumerate(battle.sides):
-        line, strike = state.lines[turn], state.strikes[turn]
+        line = state.lines[turn]
         for sortie in state.sorties[turn]:
             plane = battle.planes[sortie.id]
             kamikaze = sortie.declared or variant.designated(plane)
@@ -46,18 +60,10 @@ def outcome_of(battle: Battle, state: State) -> Outcome:
         fleet = list(zip(battle.force(side).ships, state.fleets[turn], strict=True))
         for ship, hull in fleet:
             ships[ship.id] = ShipFate(SHIP_FATES[hull.damage], hull.aborted)
-        cleared = wave_of(state, turn) + wave_of(state, turn, "attacking")
-        if strike.points is not None or (cleared and factors.has_target(battle, side)):
-            strikes[side] = StrikeResult(
-                anti_aircraft_points=strike.points,
-                factors=strike.factors,
-                targets=factors.targets(battle, side),
-                result=strike.result,
-            )
         lines[side] = SideLines(
             fighters=[plane for plane in line.fighters if aircraft[plane].fate != "destroyed"],
             bombers=list(line.bombers),
-            cleared=[sortie.id for sortie in cleared],
+            cleared=[sortie.id for sortie in _cleared(state, turn)],
             aborted=[sortie.id for sortie in wave_of(state, turn, "aborted")],
             half_aborted=[ship.id for ship, hull in fleet if hull.half_aborts == 1],
         )
@@ -71,6 +77,6 @@ def outcome_of(battle: Battle, state: State) -> Outcome:
         aircraft=aircraft,
         ships=ships,
         ground_units=ground,
-        strikes=strikes,
+        strikes=strikes_of(battle, state),
         lines=lines,
     )

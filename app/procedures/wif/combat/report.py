@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 from ....referee.procedure import Section
 from ....text.words import counted
+from ..engagement.replies import Engagement
 from ..sides import ADJECTIVES, SIDES
 from .replies import Combat
 
 
 def results(combat: Combat) -> list[Section]:
-    heading = "Losses so far" if combat.status == "waiting" else "Losses"
-    return [("Strikes", _strikes(combat)), (heading, _losses(combat))]
+    return [("Strikes", _strikes(combat)), losses(combat)]
+
+
+def losses(combat: Combat | Engagement) -> Section:
+    return "Losses so far" if combat.status == "waiting" else "Losses", _losses(combat)
 
 
 def _strikes(combat: Combat) -> list[str]:
@@ -27,7 +31,7 @@ def _strikes(combat: Combat) -> list[str]:
     return lines
 
 
-def _harms(combat: Combat, side: str) -> Iterator[tuple[str | None, str, str]]:
+def _harms(combat: Combat | Engagement, side: str) -> Iterator[tuple[str | None, str, str]]:
     """Each harm that the side's units suffered: the unit's power, the harm, and the unit."""
     force = combat.forces.force(side)
     for plane in force.aircraft:
@@ -43,15 +47,17 @@ def _harms(combat: Combat, side: str) -> Iterator[tuple[str | None, str, str]]:
         if hull.fate == "damaged" and not ship.damaged:
             yield ship.power, "ships damaged", ship.id
         if hull.aborted:
-            left = "turned face down" if combat.mission == "port_attack" else "aborted"
+            left = "turned face down" if combat.forces.mission == "port_attack" else "aborted"
             yield ship.power, f"ships {left}", ship.id
+    if not isinstance(combat, Combat):
+        return
     for unit in force.ground_units:
         if (fate := combat.ground_units[unit.id].fate) != "unharmed":
             harm = "turned face down" if fate == "face_down" else fate
             yield None, f"ground units {harm}", unit.id
 
 
-def _losses(combat: Combat) -> list[str]:
+def _losses(combat: Combat | Engagement) -> list[str]:
     by_power: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for side in SIDES:
         for power, harm, unit in _harms(combat, side):

@@ -71,9 +71,8 @@ def _bonus(battle: Battle, state: State, table: Table) -> State:
 
 
 def _aim(battle: Battle, state: State, table: Table) -> State:
-    return replace(
-        state, volley=air_to_air.aim(battle, state.lines, state.bonus, state.number, table)
-    )
+    volley = air_to_air.aim(battle, state.lines, state.bonus, state.number, table)
+    return replace(state, volley=volley, lost_before=(state.lines[0].lost, state.lines[1].lost))
 
 
 def _shoot(battle: Battle, state: State, table: Table) -> State:
@@ -94,7 +93,9 @@ def _clear(battle: Battle, state: State, table: Table) -> State:
 
 
 def _break_off(battle: Battle, state: State, table: Table) -> State:
-    lines, exits = air_to_air.break_off(battle, state.lines, state.bonus, state.number, table)
+    lines, exits = air_to_air.break_off(
+        battle, state.lines, state.bonus, state.number, table, state.lost_before
+    )
     return replace(_with(battle, state, exits), lines=lines)
 
 
@@ -146,18 +147,18 @@ def _hits_left(state: State) -> str:
     return hits_of(state.strikes[state.turn].result or NONE)[state.number - 1 :]
 
 
-def _has_hits(battle: Battle, state: State) -> bool:
+def has_hits(battle: Battle, state: State) -> bool:
     return battle.apply_hits and bool(_hits_left(state))
 
 
-def _hit(battle: Battle, state: State, table: Table) -> State:
+def hit(battle: Battle, state: State, table: Table, fire: attack.Fire = attack.STRIKE) -> State:
     side, fleet = battle.sides[state.turn], state.fleets[1 - state.turn]
     hits = _hits_left(state)
     if not attack.afloat(battle, side, fleet):
         table.note("11.5.8", f"No ship is afloat: {counted(len(hits), 'hit')} lost.")
         return replace(state, number=state.number + len(hits))
     fleet, left = attack.place_hit(
-        battle, side, fleet, hits[0], state.number, state.surprise, table
+        battle, side, fleet, hits[0], state.number, state.surprise, table, fire
     )
     return replace(state, fleets=put(state.fleets, 1 - state.turn, fleet), surprise=left)
 
@@ -172,9 +173,9 @@ def _has_ground_target(battle: Battle, state: State) -> bool:
 def _ground_strike(battle: Battle, state: State, table: Table) -> State:
     target = battle.force(battle.sides[INACTIVE]).ground_units[len(state.struck)]
     wave = wave_of(state, ACTIVE, "attacking")
-    hit, next_die = ground_strike.strike(battle, wave, target, state.number, table)
+    struck, next_die = ground_strike.strike(battle, wave, target, state.number, table)
     # A target can take several dice, and the sequence counts one more by itself.
-    return replace(state, struck=(*state.struck, hit), number=next_die - 1)
+    return replace(state, struck=(*state.struck, struck), number=next_die - 1)
 
 
 def _aftermath(battle: Battle, state: State, table: Table) -> State:
@@ -220,7 +221,7 @@ SEQUENCE = SequenceOfPlay(
     # B6
     EachSide(
         Step(_attack, keys.STRIKE_SHIFT, keys.STRIKE_RESULT, when=_was_fired_on),
-        Repeat(Step(_hit, keys.HIT_SEIZE, keys.HIT_TARGET, keys.HIT_ROLL), as_long_as=_has_hits),
+        Repeat(Step(hit, keys.HIT_SEIZE, keys.HIT_TARGET, keys.HIT_ROLL), as_long_as=has_hits),
         Repeat(Step(_ground_strike, keys.GROUND_ROLL), as_long_as=_has_ground_target),
     ),
     # B7

@@ -20,6 +20,8 @@ class Sortie(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     cause: Literal["", "air", "PX", "orange", "guns", "carrier", "kamikaze"] = ""
     factors: int = 0
     pilot_lost: bool = False
+    # Aborted by its owner's choice, and not by a result.
+    broke_off: bool = False
 
 
 # A side's cleared bombers, in request order.
@@ -68,6 +70,8 @@ class State(Progress, frozen=True):
     bonus: int = 0
     # This round's differentials; None for a side that does not roll.
     volley: tuple[int | None, int | None] = (None, None)
+    # How many aircraft each side had lost when this round began.
+    lost_before: tuple[int, int] = (0, 0)
     strikes: tuple[Strike, Strike] = (Strike(), Strike())
     # Whether each ground target attacked so far was hit.
     struck: tuple[bool, ...] = ()

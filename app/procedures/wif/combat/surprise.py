@@ -8,12 +8,14 @@ from ....text.words import counted
 from ..sides import PLAYERS
 from ..units import Battle
 from .keys import SEIZE_COST
+from .line_up import bombs_ships
 
 SHIFT_COST = 2
 GOODS = {
     "air_to_air": ("point", "of air-to-air strength"),
     "anti_aircraft": ("column", "on the anti-aircraft chart"),
     "air_to_sea": ("column", "on the air-to-sea chart"),
+    "surface": ("column", "on the surface chart"),
 }
 
 
@@ -22,6 +24,8 @@ class Spend(Decision):
     on: str
     up: bool
     left: int
+    # Whether the buyer has bombers, and ships for them to attack.
+    bombs_ships: bool
 
     @property
     def most(self) -> int:
@@ -88,7 +92,7 @@ def buy(battle: Battle, key: str, on: str, user: str, left: int, table: Table) -
     side = battle.surprise_side
     if side is None or (left < SHIFT_COST and not table.holds(key)):
         return 0, left
-    bought = table.decide(Spend(key, side, on, side == user, left))
+    bought = table.decide(Spend(key, side, on, side == user, left, bombs_ships(battle, side)))
     return bought if side == user else -bought, left - bought * SHIFT_COST
 
 

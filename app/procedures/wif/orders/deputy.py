@@ -1,7 +1,7 @@
 """A side's deputy: answers its decisions by its standing orders, and by the defaults on auto."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from ....charts.book import Book
 from ....referee.referee import Ordered, Verdict
@@ -9,20 +9,19 @@ from ....referee.steps import Decision
 from ..charts import AIR_TO_AIR, air_result
 from ..combat.air_to_air import AirTarget, BreakOff
 from ..combat.attack import ShipTarget
-from ..combat.factors import has_target
 from ..combat.keys import SEIZE_COST
-from ..combat.line_up import LineUp, able
+from ..combat.line_up import LineUp
 from ..combat.losses import Losses
 from ..combat.state import Line, Sortie
 from ..combat.surprise import Seize, Spend
 from ..combat.variants import VARIANTS
 from ..combat.variants.original import Declaration
-from ..sides import ENEMY
 from ..units import Battle
 from . import ships
+from .conditions import TESTS
 from .losses import Triage
 from .models import Orders
-from .names import named, still_fitting
+from .names import PLANE_LISTS, named, still_fitting
 
 ASK = "ask"
 DEFAULTS: dict[str, Any] = {
@@ -41,58 +40,65 @@ DEFAULTS: dict[str, Any] = {
 # In play, no order fights on past this round, so one request always ends.
 LAST_ORDERED_ROUND = 2_000
 
-
-def order_for(decision: Decision) -> str | None:
-    if name := _NAMES.get(type(decision)):
-        return name
-    if isinstance(decision, AirTarget):
-        own = decision.side == decision.owner
-        if decision.result.effect == "C":
-            return "clear_own" if own else "clear_enemy"
-        return "lose" if own else "hit"
-    if isinstance(decision, ShipTarget):
-        return "own_ships" if decision.side == decision.owner else "enemy_ships"
-    return None
+# Takes the deputy, the decision and the order. It gives None if the order does not cover the case.
+type Handler = Callable[[Any, Any, Any], Any]
+type Handlers = dict[type[Decision], tuple[str | Callable[[Any], str], Handler]]
 
 
 class Deputy:
+    defaults: ClassVar = DEFAULTS
+    # For each kind of decision: the order that answers it, and how. They are listed below.
+    handlers: ClassVar[Handlers]
+
     def __init__(self, battle: Battle, side: str, orders: Orders, book: Book) -> None:
-        self.battle = battle
+        self.battle, orders = battle, orders.in_full()
         # A game's list that names nobody here may hold a typing slip, so the player is asked.
         given = {name: ASK for name, order in vars(orders).items() if order is not None}
         self.orders = given | still_fitting(battle, side, orders)
-        if isinstance(names := self.orders.get("declare"), list):
-            self.orders["declare"] = [*named(battle, side, "declare", name) for name in names]
+        for order in PLANE_LISTS:
+            if isinstance(names := self.orders.get(order), list):
+                self.orders[order] = [*named(battle, side, order, name) for name in names]
+        self.ask_when = orders.ask_when or {}
         self.book = book
         self._memo: dict[Any, Any] = {}
         self._triage: Triage | None = None
 
     def decide(self, decision: Decision) -> Verdict:
-        name = order_for(decision)
-        order = self.orders.get(name or "")
-        too_long = isinstance(decision, BreakOff) and decision.round >= LAST_ORDERED_ROUND
-        if name is None or order == ASK or too_long:
+        if type(decision) not in self.handlers or self.has_gone_on_too_long(decision):
             return "ask"
-        apply = _HANDLERS[type(decision)]
+        name, apply = self._handler(decision)
+        order = self.orders.get(name)
+        if order == ASK or any(
+            TESTS[c](self.battle, decision) for c in self.ask_when.get(name, ())
+        ):
+            return "ask"
         if order is not None and (value := apply(self, decision, order)) is not None:
             return Ordered(value, "standing_order", name)
         if self.orders.get("auto") and decision.unasked() is None:
-            return Ordered(apply(self, decision, DEFAULTS[name]), "auto", name)
+            return Ordered(apply(self, decision, self.defaults[name]), "auto", name)
         return None
 
     def assume(self, decision: Decision) -> Any:
         """The answer that the odds take: the order's where it covers the case, else the default."""
-        name, apply = order_for(decision) or "", _HANDLERS[type(decision)]
+        if type(decision) not in self.handlers:
+            return None
+        name, apply = self._handler(decision)
         order = self.orders.get(name, ASK)
         if order != ASK and (value := apply(self, decision, order)) is not None:
             return value
-        return decision.unasked() or apply(self, decision, DEFAULTS[name])
+        return decision.unasked() or apply(self, decision, self.defaults[name])
+
+    def has_gone_on_too_long(self, decision: Decision) -> bool:
+        return isinstance(decision, BreakOff) and decision.round >= LAST_ORDERED_ROUND
+
+    def _handler(self, decision: Decision) -> tuple[str, Handler]:
+        name, apply = self.handlers[type(decision)]
+        return name if isinstance(name, str) else name(decision), apply
 
     def _line_up(self, decision: LineUp, order: str) -> dict[str, list[str]] | None:
         if order == "as_listed":
             return decision.as_listed()
         battle = self.battle
-        opposed = bool(battle.force(ENEMY[decision.side]).aircraft)
         lines: dict[str, list[str]] = {"fighters": [], "bombers": []}
         to_declare = self.orders.get("declare")
         for name in sorted(decision.roles, key=lambda name: -battle.planes[name].air_to_air):
@@ -101,12 +107,10 @@ class Deputy:
                 line = f"{roles[0]}s"
             elif order != "best":
                 line = order
-            elif not opposed or (isinstance(to_declare, list) and name in to_declare):
+            elif not decision.opposed or (isinstance(to_declare, list) and name in to_declare):
                 line = "bombers"
             else:
-                fights = plane.air_to_air > battle.printed(plane) or not has_target(
-                    battle, decision.side
-                )
+                fights = plane.air_to_air > battle.printed(plane) or not decision.has_target
                 line = "fighters" if fights else "bombers"
             lines[line].append(name)
         return lines
@@ -162,8 +166,7 @@ class Deputy:
         return bool(self._memo[key])
 
     def _declare(self, decision: Declaration, order: str | list[str]) -> list[str]:
-        wanted = decision.bombers if order == "all" else [] if order == "none" else order
-        return sorted(plane for plane in decision.bombers if plane in wanted)
+        return chosen(decision.bombers, order)
 
     def _losses(self, decision: Losses, order: str) -> dict[str, Any]:
         if self._triage is None or self._triage.bombers is not decision.bombers:
@@ -181,12 +184,11 @@ class Deputy:
     def _spend(self, decision: Spend, order: str | dict[str, int]) -> int | None:
         if isinstance(order, dict):
             return min(order[decision.on], decision.most) if decision.on in order else None
-        battle, side = self.battle, decision.side
-        bombs_ships = battle.on_ships and has_target(battle, side) and able(battle, side, "bomber")
         wanted = {
-            "air_to_air": not bombs_ships,
-            "anti_aircraft": not battle.on_ships,
+            "air_to_air": not decision.bombs_ships,
+            "anti_aircraft": not self.battle.on_ships,
             "air_to_sea": True,
+            "surface": True,
         }
         return decision.most if order == "best" and wanted[decision.on] else 0
 
@@ -195,21 +197,29 @@ class Deputy:
         return wanted and decision.left >= SEIZE_COST
 
 
-_NAMES: dict[type[Decision], str] = {
-    LineUp: "line_up",
-    BreakOff: "break_off",
-    Declaration: "declare",
-    Losses: "anti_aircraft",
-    Spend: "surprise",
-    Seize: "surprise",
-}
-_HANDLERS: dict[type[Decision], Callable[[Deputy, Any, Any], Any]] = {
-    LineUp: Deputy._line_up,
-    AirTarget: Deputy._air_target,
-    BreakOff: Deputy._break_off,
-    Declaration: Deputy._declare,
-    Losses: Deputy._losses,
-    ShipTarget: Deputy._ship_target,
-    Spend: Deputy._spend,
-    Seize: Deputy._seize,
+def chosen(planes: list[str], order: str | list[str]) -> list[str]:
+    wanted = planes if order == "all" else [] if order == "none" else order
+    return sorted(plane for plane in planes if plane in wanted)
+
+
+def _order_for_a_plane(decision: AirTarget) -> str:
+    own = decision.side == decision.owner
+    if decision.result.effect == "C":
+        return "clear_own" if own else "clear_enemy"
+    return "lose" if own else "hit"
+
+
+def _order_for_a_ship(decision: ShipTarget) -> str:
+    return "own_ships" if decision.side == decision.owner else "enemy_ships"
+
+
+Deputy.handlers = {
+    LineUp: ("line_up", Deputy._line_up),
+    AirTarget: (_order_for_a_plane, Deputy._air_target),
+    BreakOff: ("break_off", Deputy._break_off),
+    Declaration: ("declare", Deputy._declare),
+    Losses: ("anti_aircraft", Deputy._losses),
+    ShipTarget: (_order_for_a_ship, Deputy._ship_target),
+    Spend: ("surprise", Deputy._spend),
+    Seize: ("surprise", Deputy._seize),
 }

@@ -9,7 +9,8 @@ from ..units import Aircraft, Battle, Ship
 from .models import Orders
 
 SHIP_WORDS = ("most_valuable", "least_valuable", "weakest", "toughest")
-LISTS = ("declare", "enemy_ships", "own_ships")
+PLANE_LISTS = ("declare", "fly_in")
+LISTS = (*PLANE_LISTS, "enemy_ships", "own_ships")
 MOST_SHOWN = 12
 
 
@@ -19,7 +20,7 @@ def ship_word(name: str) -> str | None:
 
 
 def _units(battle: Battle, side: str, order: str) -> tuple[Aircraft | Ship, ...]:
-    if order == "declare":
+    if order in PLANE_LISTS:
         return battle.force(side).aircraft
     return battle.force(side if order == "own_ships" else ENEMY[side]).ships
 
@@ -30,7 +31,7 @@ def named(battle: Battle, side: str, order: str, name: str) -> list[str]:
     ids = [unit.id for unit in units]
     if (id := matching(name, ids)) in ids:
         return [id]
-    if order != "declare" and ship_word(name):
+    if order not in PLANE_LISTS and ship_word(name):
         return ids
     return [unit.id for unit in units if folded(name) in map(folded, _other_names(unit))]
 
@@ -45,7 +46,7 @@ def _other_names(unit: Aircraft | Ship) -> list[str]:
 
 
 def _means_something(battle: Battle, side: str, order: str, name: str) -> bool:
-    return bool(named(battle, side, order, name) or (order != "declare" and ship_word(name)))
+    return bool(named(battle, side, order, name) or (order not in PLANE_LISTS and ship_word(name)))
 
 
 def check_names(battle: Battle, side: str, orders: Orders, at: str) -> None:

@@ -19,6 +19,19 @@ ORDERS = {
     "enemy_ships": ("which enemy ship to hit", "Among the enemy's ships, hit {}."),
     "own_ships": ("which of my ships to offer", "Among my ships, offer {}."),
     "surprise": ("how to spend surprise points", "Surprise points: {}."),
+    "fly_in": ("which planes fly in", "Fly in {}."),
+    "sections": ("which enemy sections to include", "When I alone find the enemy, include {}."),
+    "combat_type": ("what to buy with 4 surprise points", "With 4 surprise points, {}."),
+    "naval_air": ("whether to call for naval air combat", "Call for naval air combat {}."),
+    "abort": ("whether to leave the sea area", "Leave the sea area {}."),
+}
+CONDITION_WORDS = {
+    "carrier_at_stake": "a carrier is at stake",
+    "kamikaze_at_stake": "a kamikaze is at stake",
+    "plane_at_stake": "a plane would be destroyed",
+    "just_lost": "I have just had a loss",
+    "outmatched": "I am outmatched",
+    "big_surprise": "I have 4 points or more",
 }
 WORDS = {
     ("line_up", "best"): "each plane at what it does best",
@@ -28,12 +41,31 @@ WORDS = {
     ("declare", "all"): "all bombers that get through",
     ("surprise", "best"): "spend them where they do most",
     ("surprise", "keep"): "spend none",
+    ("fly_in", "none"): "no planes",
+    ("fly_in", "all"): "all the planes that are standing by",
+    ("sections", "richest"): "his richest section",
+    ("sections", "lowest"): "his lowest section",
+    ("sections", "all"): "all his sections",
+    ("combat_type", "best"): "buy what suits my force",
+    ("combat_type", "keep"): "keep them for the combat",
+    ("combat_type", "avoid"): "avoid combat",
+    ("combat_type", "naval_air"): "buy naval air combat",
+    ("combat_type", "surface"): "buy surface combat",
+    ("naval_air", "best"): "if it suits my force",
+    ("naval_air", "always"): "whenever I can",
+    ("abort", "always"): "as soon as I can",
 }
 
 
 def sentences(orders: Orders) -> list[str]:
+    orders = orders.in_full()
     given = orders.plain()
     told = [_sentence(name, given[name]) for name in ORDERS if name in given]
+    told += [
+        f"Ask me {ORDERS[name][0]} if {listed([CONDITION_WORDS[c] for c in conditions], 'or')}."
+        for name, conditions in (orders.ask_when or {}).items()
+        if conditions
+    ]
     rest = "use the default orders" if orders.auto else "ask me"
     return [*told, f"{'For anything else' if told else 'For every choice'}, {rest}."]
 
@@ -42,8 +74,8 @@ def _sentence(name: str, order: Any) -> str:
     decides, sentence = ORDERS[name]
     if order == "ask":
         return f"Ask me {decides}."
-    if name == "break_off" and order in ("never", {}):
-        return "Never break off."
+    if name in ("break_off", "naval_air", "abort") and order in ("never", {}):
+        return f"Never {decides.removeprefix('whether to ')}."
     if name.endswith("_ships"):
         names = [order] if isinstance(order, str) else order
         picks = [f"the {w.replace('_', ' ')}" if (w := ship_word(n)) else n for n in names]
@@ -52,14 +84,18 @@ def _sentence(name: str, order: Any) -> str:
         return sentence.format(WORDS.get((name, order), order.replace("_", " ")))
     if isinstance(order, list):
         return sentence.format(listed(order))
-    parts = [_part(part, number) for part, number in order.items()]
-    return sentence.format(listed(parts, "or" if name == "break_off" else "and"))
+    parts = [_part(name, part, number) for part, number in order.items()]
+    return sentence.format(listed(parts, "and" if name == "surprise" else "or"))
 
 
-def _part(part: str, number: int) -> str:
+def _part(name: str, part: str, number: int) -> str:
     match part:
         case "differential":
             return f"at a differential of {signed(number)} or worse"
+        case "round":
+            return f"after round {number}"
+        case "losses" if name == "abort":
+            return f"after losing {counted(number, 'unit')}"
         case "losses":
             return f"after losing {counted(number, 'aircraft', 'aircraft')}"
         case "seize":

@@ -9,13 +9,23 @@ CARRIER_TYPES = ("CV", "CVL", "CVE")
 Rank = tuple[int, ...]
 
 
+def carriers(battle: Battle) -> set[str]:
+    """The ships of a carrier's type, and any other that a plane flies from."""
+    if "carriers" not in battle.memo:
+        decks = {plane.carrier for plane in battle.planes.values() if plane.carrier}
+        battle.memo["carriers"] = decks | {
+            s.id for s in battle.ships.values() if s.type in CARRIER_TYPES
+        }
+    found: set[str] = battle.memo["carriers"]
+    return found
+
+
 def ranking(battle: Battle, side: str, owner: str, order: str | list[str]) -> dict[str, Rank]:
     """The ships that the order covers; the lowest rank is picked first."""
-    force = battle.force(owner)
-    decks = {plane.carrier for plane in force.aircraft}
+    decks = carriers(battle)
 
     def value(ship: Ship) -> Rank:
-        return ship.id in decks or ship.type in CARRIER_TYPES, ship.build_cost or 0, ship.anti_air
+        return ship.id in decks, ship.build_cost or 0, ship.anti_air
 
     def dearest(ship: Ship) -> Rank:
         return tuple([-part for part in value(ship)])

@@ -1,0 +1,1 @@
+"""Part D (11.5): a whole engagement at sea, from the first search to the end."""
