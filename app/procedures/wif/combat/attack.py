@@ -60,7 +60,8 @@ def result(
         return NONE, left
     ships = len(battle.ships_facing(side))
     shift, left = surprise.buy(battle, fire.shift(side), fire.chart.name, side, left, table)
-    about = f"{ADJECTIVES[side]} {fire.noun}, {counted(factors, 'factor')} against {counted(ships, 'ship')}"
+    strength = f"{counted(factors, 'factor')} against {counted(ships, 'ship')}"
+    about = f"{ADJECTIVES[side]} {fire.noun}, {strength}"
     cell = Cell(fire.result(side), "11.5.8", fire.chart, factors, ships, about, shift)
     cell.optional = not battle.apply_hits
     hits = table.look_up(cell)

@@ -52,7 +52,7 @@ class ChooseCombat(Weighing):
 
     def ask(self) -> str:
         uses = listed([PAID_FOR[choice] for choice in self.choices[1:]], "or")
-        return f"You have {self.points} surprise points. Do you keep them, or pay {CHOICE_COST} {uses}?"
+        return f"Do you keep your {self.points} surprise points, or pay {CHOICE_COST} {uses}?"
 
     def tell(self, value: str) -> str:
         if value == "keep":

@@ -67,7 +67,7 @@ def disperse(area: SeaArea, state: State, table: Table) -> State:
     flown, hulls = ends_of(*combat_of(area, state))
     flown = flown if state.now.type == "naval_air" else {}
     damage = {id: hull.damage for id, hull in hulls.items()}
-    on_deck = {}
+    on_deck: dict[str, Sortie] = {}
     for side in area.sides:
         idle = [
             Sortie(plane.id)

@@ -84,7 +84,7 @@ def battle_of(area: SeaArea, contact: Contact) -> Battle:
             del kept[next(iter(kept))]
         axis, allies = (_force_of(area, contact, side) for side in SIDES)
         terms = {name: getattr(area, name) for name in Battle.__struct_fields__}
-        kept[contact] = Battle(**terms | {"axis": axis, "allies": allies})
+        kept[contact] = replace(Battle(**terms), axis=axis, allies=allies)
     return kept[contact]
 
 
