@@ -1,4 +1,4 @@
-"""Standing orders, for a game or for one combat."""
+"""Standing orders, for a game or for one combat or engagement."""
 
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -7,84 +7,23 @@ from fastapi import Response
 from pydantic import TypeAdapter
 
 from ...campaign.combats import COMBAT
+from ...campaign.engagements import ENGAGEMENT
 from ...errors import Malformed, Refusal
 from ...procedures.wif.orders.models import Orders
 from ...procedures.wif.orders.names import SHIP_WORDS as SHIPS
 from ...procedures.wif.orders.sentences import sentences
+from ...referee.procedure import Procedure
 from ...service import orders as standing
 from ...store.plays import Ref
 from ...store.session import Session
 from ...text.fields import parsed
 from .. import fields
-from ..fields import Field, choice
+from ..fields import Field
 from ..page import Page, Pages
+from .order_fields import ASK_WHEN, AT_SEA, AUTO, DETAILED, GROUPS, PRESET
 
 pages = Pages()
 ORDERS = TypeAdapter(Orders)
-UNSET = (("", "no order"), ("ask", "ask me"))
-FRONT = (("fighter", "the fighter"), ("bomber", "the bomber"), "cheapest", "dearest")
-BOMBER = ("strongest", "weakest", "front")
-# The choice that stands for what is typed beside it.
-DETAILED = "detailed"
-AS_TYPED = (DETAILED, "only as typed here")
-LINE_UP = (
-    ("best", "each plane at what it does best"),
-    ("fighters", "as many fighters as possible"),
-    ("bombers", "as many bombers as possible"),
-    "as_listed",
-)
-# Each order's word, then the fields that take its place or go before it.
-GROUPS: dict[str, list[tuple[Field, tuple[Field, ...]]]] = {
-    "In the air": [
-        (choice("line_up", "Line up", *UNSET, *LINE_UP), ()),
-        (choice("lose", "My plane to lose", *UNSET, *FRONT), ()),
-        (choice("hit", "Enemy plane to hit", *UNSET, *FRONT), ()),
-        (choice("clear_own", "My bomber to clear", *UNSET, *BOMBER), ()),
-        (choice("clear_enemy", "Enemy bomber to clear", *UNSET, *BOMBER), ()),
-        (
-            choice("break_off", "Break off", *UNSET, "never", "when_outmatched", AS_TYPED),
-            (
-                Field("differential", "or at a differential of"),
-                Field("losses", "or after losing", "number"),
-            ),
-        ),
-    ],
-    "In the attack": [
-        (
-            choice("declare", "Declare as kamikazes", *UNSET, "none", "all", AS_TYPED),
-            (Field("list", "or these, with commas between"),),
-        ),
-        (
-            choice("anti_aircraft", "Anti-aircraft losses", *UNSET, "keep_factors", "save_planes"),
-            (),
-        ),
-        (
-            choice("enemy_ships", "Enemy ship to hit", *UNSET, *SHIPS, AS_TYPED),
-            (Field("list", "but first these names or types"),),
-        ),
-        (
-            choice("own_ships", "My ship to offer", *UNSET, *SHIPS, AS_TYPED),
-            (Field("list", "but first these names or types"),),
-        ),
-        (
-            choice(
-                "surprise",
-                "Surprise points",
-                *UNSET,
-                ("best", "spend them"),
-                ("keep", "keep them"),
-                AS_TYPED,
-            ),
-            (
-                Field("air_to_air", "or at most: air-to-air", "number"),
-                Field("anti_aircraft", "anti-aircraft", "number"),
-                Field("air_to_sea", "air-to-sea", "number"),
-                choice("seize", "take picks", "", "yes", "no"),
-            ),
-        ),
-    ],
-}
-AUTO = Field("auto", "Where I give no order, use the default one instead of asking me", "tick")
 
 
 def _detailed(form: fields.Form, word: Field, extras: tuple[Field, ...]) -> Any:
@@ -104,7 +43,7 @@ def _changes(form: fields.Form, shown: fields.Form) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     if ("/auto" in form) != ("/auto" in shown):
         changes["auto"] = "/auto" in form
-    for field, extras in [*group for group in GROUPS.values()]:
+    for field, extras in [(PRESET, ()), *[*group for group in GROUPS.values()]]:
         name = field.name
         word, word_shown = (each.get(f"/{name}", "") for each in (form, shown))
         detail, detail_shown = (_detailed(each, field, extras) for each in (form, shown))
@@ -124,10 +63,24 @@ def _changes(form: fields.Form, shown: fields.Form) -> dict[str, Any]:
     return changes
 
 
+def _ask_when(form: fields.Form, shown: fields.Form) -> dict[str, list[str]]:
+    """The conditions of each order whose ticks the player changed."""
+    ticked, before = (
+        {
+            name: list(fields.read(each, f"/ask_when/{name}", ticks))
+            for name, ticks in ASK_WHEN.items()
+        }
+        for each in (form, shown)
+    )
+    return {name: conditions for name, conditions in ticked.items() if conditions != before[name]}
+
+
 def _filled(orders: dict[str, Any]) -> fields.Form:
     form: fields.Form = {}
     for name, order in orders.items():
-        if isinstance(order, list):
+        if name == "ask_when":
+            form |= {f"/ask_when/{each}/{c}": "on" for each in order for c in order[each]}
+        elif isinstance(order, list):
             *names, word = order if order and order[-1] in SHIPS else [*order, DETAILED]
             form |= {f"/{name}": word, f"/{name}/list": ", ".join(names)}
         elif isinstance(order, dict):
@@ -139,64 +92,78 @@ def _filled(orders: dict[str, Any]) -> fields.Form:
     return form
 
 
-def _own(session: Session, page: Page, id: str, side: str) -> Orders:
-    """The orders given for this combat; with no id, for the game."""
-    if id:
-        return standing.play_orders(session, page.caller, Ref(COMBAT, id), side)
+def _own(session: Session, page: Page, ref: Ref | None, side: str) -> Orders:
+    """The orders given for this play; with none, for the game."""
+    if ref:
+        return standing.play_orders(session, page.caller, ref, side)
     return standing.game_orders(session, page.caller, page.game_id)
 
 
-def _show(page: Page, id: str, side: str, fault: Refusal | None = None) -> Response:
-    own = page.database.read(_own, page, id, side)
-    in_force = (
-        page.database.read(standing.all_orders, page.caller, Ref(COMBAT, id), side) if id else own
-    )
+def _show(page: Page, ref: Ref | None, side: str, fault: Refusal | None = None) -> Response:
+    own = page.database.read(_own, page, ref, side)
+    in_force = page.database.read(standing.all_orders, page.caller, ref, side) if ref else own
     form = _filled(own.plain() | {"auto": in_force.auto})
+    one_combat = ref is not None and ref.procedure is COMBAT
     return page.render(
         "orders",
         fault,
         form=page.fields if fault else form | {"shown": urlencode(form)},
         told=sentences(in_force),
-        groups=GROUPS,
+        groups={
+            title: group for title, group in GROUPS.items() if not (one_combat and title == AT_SEA)
+        },
         auto=AUTO,
+        preset=PRESET,
+        ask_when=ASK_WHEN,
         side=side,
-        id=id,
+        ref=ref,
     )
 
 
-def _give(session: Session, page: Page, id: str, side: str) -> None:
+def _give(session: Session, page: Page, ref: Ref | None, side: str) -> None:
     """Only what was changed on the page is saved, so that an old tab undoes nothing."""
-    changes = _changes(page.fields, dict(parse_qsl(page.fields.get("shown", ""))))
-    orders = parsed(ORDERS, _own(session, page, id, side).plain() | changes)
-    if id:
-        standing.give_play_orders(session, page.caller, Ref(COMBAT, id), side, orders)
+    shown, own = dict(parse_qsl(page.fields.get("shown", ""))), _own(session, page, ref, side)
+    changes = _changes(page.fields, shown)
+    if conditions := _ask_when(page.fields, shown):
+        changes["ask_when"] = {
+            n: c for n, c in ((own.ask_when or {}) | conditions).items() if c
+        } or None
+    orders = parsed(ORDERS, own.plain() | changes)
+    if ref:
+        standing.give_play_orders(session, page.caller, ref, side, orders)
     else:
         standing.give_game_orders(session, page.caller, page.game_id, orders)
 
 
-async def _save(page: Page, id: str, side: str) -> Response:
+async def _save(page: Page, ref: Ref | None, side: str) -> Response:
     try:
-        await page.database.write(_give, page, id, side)
+        await page.database.write(_give, page, ref, side)
     except Refusal as fault:
-        return _show(page, id, side, fault)
+        return _show(page, ref, side, fault)
     return page.go_to(f"{page.scope['path']}?saved")
 
 
 @pages.get("/games/{game}/orders")
 async def game_orders(page: Page) -> Response:
-    return _show(page, "", page.caller.side)
+    return _show(page, None, page.caller.side)
 
 
 @pages.post("/games/{game}/orders")
 async def give_game_orders(page: Page) -> Response:
-    return await _save(page, "", page.caller.side)
+    return await _save(page, None, page.caller.side)
 
 
-@pages.anywhere("GET", "/combats/{id}/orders/{side}")
-async def combat_orders(page: Page, id: str, side: str) -> Response:
-    return _show(page, id, side)
+def _add_pages_of(procedure: Procedure) -> None:
+    path = f"/{procedure.collection}/{{id}}/orders/{{side}}"
+
+    @pages.anywhere("GET", path)
+    async def play_orders(page: Page, id: str, side: str) -> Response:
+        return _show(page, Ref(procedure, id), side)
+
+    @pages.anywhere("POST", path)
+    async def give_play_orders(page: Page, id: str, side: str) -> Response:
+        return await _save(page, Ref(procedure, id), side)
 
 
-@pages.anywhere("POST", "/combats/{id}/orders/{side}")
-async def give_combat_orders(page: Page, id: str, side: str) -> Response:
-    return await _save(page, id, side)
+_add_pages_of(COMBAT)
+_add_pages_of(ENGAGEMENT)

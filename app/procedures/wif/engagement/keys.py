@@ -60,4 +60,10 @@ RESULT = Form("surface.SIDE.result", cell_shape(SURFACE), "the hits of the side'
 SEIZE = replace(combat.HIT_SEIZE, pattern="surface.SIDE.hit.N.seize", owners=own_side)
 TARGET = replace(combat.HIT_TARGET, pattern="surface.SIDE.hit.N.target", owners=None)
 ROLL = replace(combat.HIT_ROLL, pattern="surface.SIDE.hit.N.roll")
-ABORT = Form("abort.SIDE", YES_NO, "whether to leave the sea area", own_side, ("Stay", "Abort"))
+ABORT = Form(
+    "abort.SIDE",
+    replace(YES_NO, widget="wif/templates/abort.html"),
+    "whether to leave the sea area",
+    own_side,
+    ("Stay", "Abort"),
+)

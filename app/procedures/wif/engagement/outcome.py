@@ -7,6 +7,7 @@ from ..combat.variants import VARIANTS
 from .area import SeaArea
 from .fighting import combat_of, strikes_so_far
 from .replies import EngagementOutcome
+from .search import search_numbers
 from .state import State
 
 
@@ -47,6 +48,7 @@ def outcome_of(area: SeaArea, state: State) -> EngagementOutcome:
         aircraft=aircraft,
         ships=ships,
         standing_by=[id for id in area.planes if state.away.get(id) == "standing_by"],
+        search_numbers={side: search_numbers(area, state, side) for side in area.sides},
         lines=lines,
         leaving=leaving,
     )

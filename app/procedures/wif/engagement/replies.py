@@ -46,6 +46,8 @@ class EngagementOutcome(Reply):
     ships: dict[str, ShipFate]
     standing_by: list[str]
     """The planes that have not flown in."""
+    search_numbers: dict[str, list[int | None]]
+    """Each side's, for sections 0 to 4, with the units that are present now."""
     lines: dict[str, SideLines]
     """Of the combat that is being fought, if one is."""
     leaving: list[str]

@@ -1,0 +1,39 @@
+"""The odds of an engagement from where it stands, and the advice on kamikazes."""
+
+from fastapi import Response
+
+from ...campaign import engagements, odds
+from ...procedures.wif.odds.models import Advice, Odds
+from ...procedures.wif.requests import Weights
+from ..page import Page, Pages
+from . import plots
+
+pages = Pages()
+
+
+def _show(
+    page: Page, id: str, title: str, odds: Odds | None = None, advice: Advice | None = None
+) -> Response:
+    shown = {"odds": odds, "advice": advice, "plots": plots}
+    return page.render("wif/templates/sea_odds", None, id=id, title=title, **shown)
+
+
+@pages.anywhere("GET", "/engagements/{id}/odds")
+async def show_odds(page: Page, id: str) -> Response:
+    position = page.database.read(engagements.of_stored, page.caller, id)
+    found = await engagements.whole(page.services.odds, position)
+    return _show(page, id, "Odds to the end", odds=found)
+
+
+@pages.anywhere("GET", "/engagements/{id}/odds/next-round")
+async def show_round_odds(page: Page, id: str) -> Response:
+    position = page.database.read(engagements.of_stored, page.caller, id)
+    found = await engagements.next_round(page.services.odds, position)
+    return _show(page, id, f"Odds of round {found.round}", odds=found)
+
+
+@pages.anywhere("GET", "/engagements/{id}/advice")
+async def show_advice(page: Page, id: str) -> Response:
+    situation = page.database.read(engagements.before_declaration, page.caller, id)
+    found = await odds.advise(page.services.odds, situation, Weights())
+    return _show(page, id, "Kamikazes in this round", advice=found)
