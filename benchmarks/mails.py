@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.fleets import carrier_forces
 from tests.builders import Game, ok
 from tests.servers import COMMAND, Server
+from wif_kamikaze.procedures.wif.orders.deputy import DEFAULTS
 
 # A test game needs no throws, so it would count too few. This server's own secrets are seeded.
 SEEDED = (
@@ -19,20 +20,27 @@ SEEDED = (
     "secrets.token_hex = lambda n=32: rng.randbytes(n).hex(); "
     "runpy.run_module('wif_kamikaze', run_name='__main__')"
 )
-RUNS = (".air_to_air.", ".hit.")
+# How a player who gives no standing orders says to go on, when a fight or an attack first asks him.
+IN_THE_AIR = ("lose", "hit", "clear_own", "clear_enemy", "break_off", "surprise")
+IN_THE_ATTACK = ("anti_aircraft", "enemy_ships", "own_ships", "surprise")
+RUNS = {
+    "air_to_air": IN_THE_AIR,
+    "kamikazes": IN_THE_ATTACK,
+    "strike": IN_THE_ATTACK,
+    "surface": IN_THE_ATTACK,
+}
 
 
-def singly(view, side):
+def singly(view):
     question = view["question"]
     return {question["key"]: True if question["suggested"] is None else question["suggested"]}
 
 
-def in_runs(view, side):
-    """In a fight or among a strike's hits, the first answer also says how to go on."""
-    ((key, value),) = singly(view, side).items()
-    if any(run in key for run in RUNS):
-        value = {"value": value, "then": {"preset": "none", "auto": True}}
-    return {key: value}
+def in_runs(view):
+    """All that a player can settle in one visit. It never reaches beyond the round."""
+    ((key, value),) = singly(view).items()
+    then = {name: DEFAULTS[name] for part in key.split(".")[2:] for name in RUNS.get(part, ())}
+    return {key: {"value": value, "then": then} if then else value}
 
 
 WAYS = {
@@ -52,7 +60,7 @@ def mails_for(game, request, answering):
         side = question["side"]
         mails, at_the_table = mails + (side != at_the_table), side
         path = f"/v1/engagements/{view['id']}/answers"
-        view = ok(getattr(game, side).patch(path, json=answering(view, side)))
+        view = ok(getattr(game, side).patch(path, json=answering(view)))
     return mails, view
 
 
@@ -91,4 +99,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 101)
+    main(int(sys.argv[1]) if sys.argv[1:] else 61)

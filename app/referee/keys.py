@@ -83,5 +83,14 @@ class Keys:
 
 
 def run_of(key: str) -> str:
-    """What like questions that come in a run have in common: the key up to its last number."""
-    return found[1] if (found := re.fullmatch(r"(.*\.)[0-9]+\..*", key)) else key
+    """How the keys of a run of like questions start: with this one, up to its last number.
+
+    If that is the number of a round, the run is the rest of that round.
+    """
+    found = re.match(r"round\.[0-9]+\.(?!.*\.[0-9]+\.)|.*\.(?=[0-9]+\.)", key)
+    return found[0] if found else key
+
+
+def runs_over(key: str, runs: Iterable[str]) -> tuple[str, ...]:
+    """Those of these runs that the question is in, the widest first."""
+    return tuple(sorted([run for run in runs if key.startswith(run)], key=len))

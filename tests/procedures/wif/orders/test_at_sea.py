@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.builders import bomber, entry, fighter, ship
-from tests.random_sea import engage, force, rolls, warship
+from tests.builders import bomber, entry, fighter, ok, ship
+from tests.random_sea import STAY, engage, force, rolls, warship
 
 TONE, BOISE = [warship("tone", attack=3)], [warship("boise", attack=3)]
 MISSES = rolls(1, 1) | {"surface.axis.result": "none", "surface.allies.result": "none"}
@@ -85,3 +85,16 @@ def test_careful_asks_whether_to_stay_only_after_a_loss(api):
         api, ordered(TONE, preset="careful"), BOISE, MISSES | {"abort.allies": False}, MISSES | hit
     )
     assert view["question"]["key"] == "round.2.abort.axis"
+
+
+def test_an_answer_can_settle_the_rest_of_its_round_and_no_more(api):
+    hits = rolls(1, 1) | {"surface.axis.result": "1A", "surface.axis.hit.1.roll": [9]} | STAY
+    hits |= {"surface.allies.result": "none"}
+    allies = [*BOISE, warship("helena"), fighter("p38", section=4)]
+    view = engage(api, TONE, allies, hits, hits | {"naval_air.allies": False})
+    answer = {"value": False, "then": {"own_ships": ["helena"]}}
+    view = ok(
+        api.put(f"/v1/engagements/{view['id']}/answers/round.1.naval_air.allies", json=answer)
+    )
+    assert entry(view, "round.1.surface.axis.hit.1.target")["value"] == "helena"
+    assert view["question"]["key"] == "round.2.surface.axis.hit.1.target"
