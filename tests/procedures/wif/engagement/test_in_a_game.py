@@ -10,11 +10,11 @@ from wif_kamikaze.client import Client
 # The convoys are so large that every search succeeds, and the dice cannot sink all these ships.
 JAPAN = force(
     [
-        warship("maru", attack=1, convoy_points=12, count=9),
+        warship("maru", attack=1, convoy_points=60, count=15),
         kamikaze("ohka", section=4, standing_by=True),
     ]
 )
-AMERICA = force([warship("liberty", attack=1, convoy_points=12, count=9)])
+AMERICA = force([warship("liberty", attack=1, convoy_points=60, count=15)])
 
 
 def test_two_clients_fight_three_rounds_in_1945_and_the_record_verifies(server, tmp_path):
@@ -28,6 +28,7 @@ def test_two_clients_fight_three_rounds_in_1945_and_the_record_verifies(server, 
         "round.3.abort.axis": True,
     }
     orders = {"auto": True, "combat_type": "keep", "fly_in": "ask", "naval_air": "ask"}
+    orders["surprise"] = "keep"
     with Client(server.url, tokens["axis"]) as japan, Client(server.url, tokens["allies"]) as usa:
         seats = {"axis": japan.plays("engagement"), "allies": usa.plays("engagement")}
         japan.give_orders(game.id, orders | {"abort": "ask"})
