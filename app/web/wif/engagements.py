@@ -9,12 +9,21 @@ from ..page import Page, Pages
 from . import plots
 
 pages = Pages()
+BANDS = ("1 to 3", "4 to 7", "8 or more")
+
+
+def _in_bands(spread: dict[str, float]) -> dict[str, float]:
+    """The chances of surprise points, grouped by what they can buy."""
+    bands = dict.fromkeys(BANDS, 0.0)
+    for points, chance in spread.items():
+        bands[BANDS[min(int(points) // 4, 2)]] += chance
+    return bands
 
 
 def _show(
     page: Page, id: str, title: str, odds: Odds | None = None, advice: Advice | None = None
 ) -> Response:
-    shown = {"odds": odds, "advice": advice, "plots": plots}
+    shown = {"odds": odds, "advice": advice, "plots": plots, "in_bands": _in_bands}
     return page.render("wif/templates/sea_odds", None, id=id, title=title, **shown)
 
 

@@ -102,7 +102,8 @@ def _own(session: Session, page: Page, ref: Ref | None, side: str) -> Orders:
 def _show(page: Page, ref: Ref | None, side: str, fault: Refusal | None = None) -> Response:
     own = page.database.read(_own, page, ref, side)
     in_force = page.database.read(standing.all_orders, page.caller, ref, side) if ref else own
-    form = _filled(own.plain() | {"auto": in_force.auto})
+    in_force = in_force.in_full()
+    form = _filled(own.plain() | {"auto": in_force.auto, "ask_when": in_force.ask_when or {}})
     one_combat = ref is not None and ref.procedure is COMBAT
     return page.render(
         "orders",
@@ -125,9 +126,7 @@ def _give(session: Session, page: Page, ref: Ref | None, side: str) -> None:
     shown, own = dict(parse_qsl(page.fields.get("shown", ""))), _own(session, page, ref, side)
     changes = _changes(page.fields, shown)
     if conditions := _ask_when(page.fields, shown):
-        changes["ask_when"] = {
-            n: c for n, c in ((own.ask_when or {}) | conditions).items() if c
-        } or None
+        changes["ask_when"] = (own.ask_when or {}) | conditions
     orders = parsed(ORDERS, own.plain() | changes)
     if ref:
         standing.give_play_orders(session, page.caller, ref, side, orders)

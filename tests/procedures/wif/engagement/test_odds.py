@@ -1,9 +1,12 @@
 """The odds of the next round, and of a whole engagement."""
 
+import json
+
 import pytest
 
 from tests.builders import bomber, example, ok, refused, ship
 from tests.random_sea import LocalSea, engage, engagement, force, rolls, warship
+from tests.servers import cli
 from wif_kamikaze.procedures.wif.odds import sea
 
 TONE, BOISE = [warship("tone", attack=3)], [warship("boise", 2, attack=3)]
@@ -101,3 +104,10 @@ def test_advice_is_given_on_the_round_that_is_being_fought(api):
     ok(api.put(f"{path}/answers/round.1.naval_air.axis", json={"value": True}))
     options = ok(api.post(f"{path}/advice"))["options"]
     assert sorted(option["kamikazes"] for option in options) == [[], ["betty"]]
+
+
+def test_the_command_prints_the_next_round_and_the_whole(server, tmp_path):
+    (file := tmp_path / "duel.json").write_text(json.dumps(DUEL))
+    printed = cli("odds", "--procedure", "engagement", "--url", server.url, file).stdout
+    assert "Who finds: axis: 40.0%, allies: 20.0%, both: 8.0%, neither: 48.0%." in printed
+    assert "How it ends: no contact:" in printed
