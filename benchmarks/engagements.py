@@ -51,6 +51,18 @@ def per_entry(name, requests):
     )
 
 
+def one_answer(rounds):
+    """A request that ends the engagement, after it has been stored for so many rounds."""
+    local, request, times = LocalSea(), endless(100), []
+    request["axis"]["orders"] = {"auto": True, "abort": "ask"}
+    request["allies"]["orders"] = {"auto": True, "abort": "never"}
+    request["answers"] = {f"round.{n}.abort.axis": False for n in range(1, rounds)}
+    for _ in range(9):
+        view = local.open(request)
+        times.append(seconds(local.answer, view, {view["question"]["key"]: True})[0])
+    print(f"An answer in round {rounds:3}      {1000 * statistics.median(times):5.1f} ms")
+
+
 def main():
     per_entry("Warming up", [endless(5)])
     for times in (1, 3, 10):
@@ -62,6 +74,7 @@ def main():
         )
     for rounds in (3, 10, 100):
         per_entry(f"{rounds} rounds", [endless(rounds)] * 9)
+        one_answer(rounds)
     for variant in ("original", "replacement"):
         runs = {"usual combat": [], "carrier combat": [], "next round": []}
         for seed in range(301, 308):

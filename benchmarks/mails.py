@@ -44,7 +44,7 @@ def in_runs(view):
 
 
 WAYS = {
-    "No orders, one answer at a time, as before": ({}, singly),
+    "No orders, one answer at a time (the old way)": ({}, singly),
     "No orders, one answer for each run": ({}, in_runs),
     "Both careful, one answer at a time": ({"preset": "careful"}, singly),
     "Both careful, one answer for each run": ({"preset": "careful"}, in_runs),
@@ -92,7 +92,7 @@ def main(count):
                         if sum(bool(r["type"]) for r in view["rounds"]) >= 3
                     ]
                     print(
-                        f"{variant:12} {name:44} {statistics.median(mails):5g} ({statistics.mean(mails):4.1f})"
+                        f"{variant:12} {name:47} {statistics.median(mails):5g} ({statistics.mean(mails):4.1f})"
                         f" {statistics.median(long or [0]):5g} of {len(long):3}"
                         f" {statistics.median(choices_in(view) for _, view in played):5g}"
                     )
