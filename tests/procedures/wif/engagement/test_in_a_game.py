@@ -71,3 +71,13 @@ def test_a_held_answer_counts_only_if_its_sender_turns_out_to_own_the_question(s
     assert (view["question"]["key"], view["question"]["side"]) == ("round.1.surprise", "allies")
     view = ok(game.allies.put(f"{path}/round.1.surprise", json={"value": "keep"}))
     assert entry(view, "round.1.surprise")["value"] == "keep"
+
+
+def test_the_command_takes_sections_and_attack_factors_from_sheets(server, tmp_path):
+    request = {"variant": "original", "dice": "ask", "allies": force([warship("boise")])}
+    (file := tmp_path / "fight.json").write_text(json.dumps(request))
+    (sheet := tmp_path / "fleet.csv").write_text(
+        "Name,Type,Defence,AA,Attack,Section\nTone,CA,6,1,3,2\n"
+    )
+    done = cli("resolve", "--procedure", "engagement", "--url", server.url, "--axis", sheet, file)
+    assert "defense 6, anti-air 1, attack 3, in section 2" in done.stdout, done.stderr
