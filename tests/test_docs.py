@@ -11,7 +11,8 @@ from tests.builders import ok
 from tests.servers import CLEAN, ROOT
 from wif_kamikaze.errors import Refusal
 from wif_kamikaze.procedures.registry import PROCEDURES
-from wif_kamikaze.procedures.wif.orders.deputy import DEFAULTS
+from wif_kamikaze.procedures.wif.orders.at_sea import SeaDeputy
+from wif_kamikaze.procedures.wif.orders.models import CONDITIONS
 from wif_kamikaze.schemas.orders import Orders
 from wif_kamikaze.schemas.requests import Aircraft, CombatRequest, Ship, Weights
 
@@ -64,6 +65,13 @@ def test_every_endpoint_key_field_order_error_and_setting_is_documented(api):
     }
     assert documented == endpoints
     forms = [form for each in PROCEDURES.values() for form in each.keys.forms]
+    # An engagement's page says once that a combat's keys follow `round.N.`.
+    forms = [
+        f
+        for f in forms
+        if f.removeprefix("round.N.") not in PROCEDURES["combat"].keys.forms
+        or not f.startswith("round.")
+    ]
     assert [form for form in forms if f"`{form}`" not in "".join(DOCS.values())] == []
     for page, names in (
         (
@@ -77,8 +85,12 @@ def test_every_endpoint_key_field_order_error_and_setting_is_documented(api):
         ("odds.md", Weights.model_fields),
     ):
         assert [name for name in names if f"`{name}`" not in DOCS[page]] == []
-    assert dict(re.findall(r"^\| `(\w+)` \|[^|]+\| `(\w+)`", DOCS["orders.md"], re.M)) == DEFAULTS
-    assert set(Orders.model_fields) == {*DEFAULTS, "auto"}
+    assert (
+        dict(re.findall(r"^\| `(\w+)` \|[^|]+\| `(\w+)`", DOCS["orders.md"], re.M))
+        == SeaDeputy.defaults
+    )
+    assert [name for name in CONDITIONS if f"`{name}`" not in DOCS["orders.md"]] == []
+    assert set(Orders.model_fields) == {*SeaDeputy.defaults, "auto", "preset", "ask_when"}
     assert all(
         str(error.status) in DOCS["api.md"].partition("## Errors")[2]
         for error in Refusal.__subclasses__()

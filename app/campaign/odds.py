@@ -4,12 +4,14 @@ from msgspec.structs import asdict, replace
 
 from ..errors import Conflict, Forbidden, Malformed, pointer_to
 from ..procedures.wif.combat.keys import KAMIKAZES
+from ..procedures.wif.combat.state import State
 from ..procedures.wif.odds.models import Advice, Comparison
 from ..procedures.wif.odds.situation import Situation
 from ..procedures.wif.odds.worker import OddsWorker
 from ..procedures.wif.orders.models import NO_ORDERS
-from ..procedures.wif.requests import CombatRequest, Options, Weights
+from ..procedures.wif.requests import BattleRequest, Options, Weights
 from ..referee.journal import Settled, settled_in
+from ..referee.procedure import Procedure
 from ..referee.referee import Answer
 from ..schemas.answers import read_answers
 from ..service import answering, opening
@@ -22,17 +24,19 @@ from ..text.words import folded, matching
 from .combats import COMBAT
 
 
-def _as_settled(held: dict[str, Answer], seat: str) -> dict[str, Settled]:
+def _as_settled(procedure: Procedure, held: dict[str, Answer], seat: str) -> dict[str, Settled]:
     settled = {}
     for key, answer in held.items():
-        if COMBAT.keys.shape(key).kind == "roll" and isinstance(answer.value, list):
+        if procedure.keys.shape(key).kind == "roll" and isinstance(answer.value, list):
             settled[key] = Settled(side=seat or None, dice=answer.value)
         else:
             settled[key] = Settled(side=seat or None, value=answer.value)
     return settled
 
 
-def of_request(session: Session, caller: Caller, request: CombatRequest) -> Situation:
+def of_request(
+    session: Session, caller: Caller, request: BattleRequest, procedure: Procedure = COMBAT
+) -> Situation:
     """A what-if. A seat may suppose any orders for either side, since nothing is stored."""
     if request.game:
         admit(caller, request.game)
@@ -44,37 +48,43 @@ def of_request(session: Session, caller: Caller, request: CombatRequest) -> Situ
             name: value for name, value in supplied.items() if getattr(request, name) is None
         }
         request = request.model_copy(update=missing)
-    combat = opening.draft(session, caller, COMBAT, request, None)
+    combat = opening.draft(session, caller, procedure, request, None)
     if game:
         combat.orders[caller.side] = (
             game.orders.get(caller.side, NO_ORDERS) | combat.orders[caller.side]
         )
     fresh = answering.hold(
-        session, Caller(), combat, read_answers(COMBAT.keys, request.answers, "/answers")
+        session, Caller(), combat, read_answers(procedure.keys, request.answers, "/answers")
     )
     # Played up to the first die, so that an answer which play would refuse is refused here too.
     run(session, replace(combat, dice_source="entered"), fresh)
     book = book_in_use(session, combat)
-    return Situation(combat.facts, book, combat.orders, _as_settled(fresh, ""))
+    return Situation(combat.facts, book, combat.orders, _as_settled(procedure, fresh, ""))
 
 
 def of_combat(session: Session, caller: Caller, id: str) -> Situation:
-    return _situation(session, caller, play_for(session, caller, Ref(COMBAT, id)))
+    return situation_of(session, caller, play_for(session, caller, Ref(COMBAT, id)))
 
 
-def _situation(session: Session, caller: Caller, combat: Play) -> Situation:
+def situation_of(session: Session, caller: Caller, combat: Play) -> Situation:
     if combat.status == "void":
-        raise Conflict("A void combat has no odds.")
-    if combat.rules_version != COMBAT.rules_version:
+        raise Conflict(f"A void {combat.procedure.noun} has no odds.")
+    if combat.rules_version != combat.procedure.rules_version:
         raise Conflict("This combat began under other rules. Post its forces to /v1/odds instead.")
     orders = orders_in_force(session, combat, caller.side)
-    held = _as_settled(combat.sheet.held.get(caller.side, {}), caller.side)
+    held = _as_settled(combat.procedure, combat.sheet.held.get(caller.side, {}), caller.side)
     answers = {**held, **combat.sheet.carried, **settled_in(combat.journal)}
     return Situation(combat.facts, book_in_use(session, combat), orders, answers)
 
 
 def before_declaration(session: Session, caller: Caller, id: str) -> Situation:
     combat = play_for(session, caller, Ref(COMBAT, id))
+    return open_to_advice(caller, combat, combat.state, situation_of(session, caller, combat))
+
+
+def open_to_advice(
+    caller: Caller, combat: Play, state: State, situation: Situation, key: str = KAMIKAZES()
+) -> Situation:
     if caller.side == "allies":
         raise Forbidden("Advice on kamikazes is for the Axis seat.")
     if combat.facts.variant != "original":
@@ -82,11 +92,11 @@ def before_declaration(session: Session, caller: Caller, id: str) -> Situation:
             "Replacement kamikazes are designated before the combat. Post the forces to "
             "/v1/odds/advice instead."
         )
-    if combat.status != "waiting" or KAMIKAZES() in settled_in(combat.journal):
+    if combat.status != "waiting" or key in settled_in(combat.journal):
         raise Conflict("The time to declare kamikazes has passed.")
-    sorties = (sortie for side in combat.state.sorties for sortie in side)
+    sorties = (sortie for side in state.sorties for sortie in side)
     gone = frozenset(sortie.id for sortie in sorties if sortie.status in ("destroyed", "aborted"))
-    return replace(_situation(session, caller, combat), gone=gone)
+    return replace(situation, gone=gone)
 
 
 async def advise(worker: OddsWorker, situation: Situation, weights: Weights) -> Advice:

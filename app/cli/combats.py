@@ -13,7 +13,7 @@ from .main import QUESTION
 lazy from ..procedures.registry import PROCEDURES
 lazy from ..procedures.wif.force_sheet import AT_SEA, KINDS, read_forces
 lazy from ..procedures.wif.sides import SIDES
-lazy from . import prompt, tables
+lazy from . import prompt, sea_odds, tables
 lazy from .shell import command_line
 
 
@@ -81,10 +81,13 @@ def odds(options: Namespace) -> None:
     if request is None and options.variants:
         raise Malformed("A stored combat has its variant. Compare the variants from a file.")
     with connect(options) as client, progress("Working out the odds"):
-        if options.variants and request is not None:
+        if options.procedure == "engagement":
+            answer: Any
+            answer, text = sea_odds.work_out(client, options, request or options.combat)
+        elif options.variants and request is not None:
             both = client.compare_variants(request)
             texts = [tables.advice_text(both.original), tables.advice_text(both.replacement)]
-            answer: Any = both
+            answer = both
             text = "\n\n".join([*texts, both.summary])
         elif options.advice:
             answer = (

@@ -29,6 +29,7 @@ __all__ = [
 # Each folder has a module `procedure`, whose PROCEDURE is a subclass of Procedure.
 FOLDERS = (
     "wif.combat",
+    "wif.engagement",
     "roll",
     "banzai",
     "henderson",

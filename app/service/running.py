@@ -9,7 +9,7 @@ from ..documents import fingerprint
 from ..errors import Conflict
 from ..procedures.registry import NO_ORDERS, SEATS, Orders
 from ..referee.consent import is_games_own, is_throw
-from ..referee.keys import run_of
+from ..referee.keys import runs_over
 from ..referee.models import Voiding
 from ..referee.procedure import Deputy
 from ..referee.referee import ANYONE, Answer, Ordered, Referee, Sources, Verdict
@@ -88,15 +88,16 @@ def run(
     book = proposals.with_own_readings(session, play, agreed)
     orders = orders_in_force(session, play, known_to)
 
-    deputies: dict[tuple[str, str], Deputy | None] = {}
+    deputies: dict[tuple[str, tuple[str, ...]], Deputy | None] = {}
 
     def by_orders(decision: Decision) -> Verdict:
         side = decision.side
-        runs = play.runs.get(side) if side in orders else None
-        scope = run_of(decision.key) if runs else ""
+        runs = play.runs.get(side, {}) if side in orders else {}
+        scope = runs_over(decision.key, runs)
         if (side, scope) not in deputies:
             given = orders.get(side, NO_ORDERS)
-            given = given | runs[scope] if runs and scope in runs else given
+            for each in scope:
+                given |= runs[each]
             deputies[side, scope] = procedure.deputy(play.facts, side, given, book)
         verdict = deputy.decide(decision) if (deputy := deputies[side, scope]) else None
         # The default orders are published, so naming one would tell the opponent the order.

@@ -10,7 +10,7 @@ from ..errors import NotFound
 from ..procedures.registry import PROCEDURES
 from . import books, games, home, notices, opening, plays
 from .page import HEADERS, HERE, PROCEDURE_FILES, Page, Pages
-from .wif import odds, orders, roster, set_up
+from .wif import engagements, odds, orders, roster, set_up
 
 pages = Pages()
 
@@ -32,7 +32,7 @@ async def problem(page: Page, kind: str) -> Response:
 
 
 def routes() -> list[BaseRoute]:
-    modules = (home, games, notices, orders, roster, books, set_up, odds)
+    modules = (home, games, notices, orders, roster, books, set_up, odds, engagements)
     return [
         *[*module.pages.routes for module in modules],
         *[*opening.pages_of(each).routes for each in PROCEDURES.values() if not each.set_up_page],

@@ -26,6 +26,8 @@ JOBS = {
     "odds": f"{__package__}.solver:odds",
     "advice": f"{__package__}.advice:advise",
     "variants": f"{__package__}.advice:compare_variants",
+    "engagement": f"{__package__}.sea:whole",
+    "next_round": f"{__package__}.sea:next_round",
 }
 
 
