@@ -13,7 +13,7 @@ from .api import books, games, news, plays
 from .api.call import OPEN, Call, Services, router
 from .api.description import ABOUT, describe
 from .api.gate import Gate
-from .api.problems import HANDLED, answer_error
+from .api.problems import HANDLED
 from .api.wif import combats, designations, engagements, odds, sheets
 from .notify.courier import Courier
 from .procedures.registry import FIRST, PROCEDURES
@@ -26,6 +26,7 @@ from .store.files import alone, prepare
 from .store.tables import TokenRow
 from .version import VERSION
 from .web import site
+from .web.errors import answer_error
 
 health = router("Service")
 

@@ -8,6 +8,7 @@ from starlette.datastructures import FormData
 
 from ..documents import read_json
 from ..errors import pointing_at
+from ..referee.shapes import Shape
 
 Form = dict[str, str]
 MOST_FILES = 4
@@ -60,3 +61,12 @@ def filled(values: Mapping[str, Any] | list[Any], at: str = "") -> Form:
         elif value is not None and value is not False:
             form[f"{at}/{name}"] = str(value)
     return form
+
+
+def answer_in(form: Form, shape: Shape) -> Any:
+    """The value that a question's widget holds."""
+    if "faces" not in form:
+        return shape.filled_in(form)
+    dice = shape.from_words(" ".join(text for name, text in form.items() if name.startswith("die")))
+    # A ten-sided die has a 0 for its 10.
+    return [die or 10 for die in dice] if form["faces"] == "10" else dice

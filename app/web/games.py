@@ -26,7 +26,8 @@ async def overview(page: Page) -> Response:
     combats = read(views.everything, page.caller, before, PAGE_SIZE)
     game = read(games.show, page.caller, page.game_id) if page.game else None
     tasks = read(waiting.waiting, page.caller, page.game_id).items if page.game else []
-    return page.render("game", game=game, tasks=tasks, combats=combats)
+    by_id = {play.id: play for _, play in combats.items}
+    return page.render("game", game=game, tasks=tasks, combats=combats, by_id=by_id)
 
 
 @pages.post("/games/{game}/proposals")
@@ -59,8 +60,7 @@ async def dismiss_alerts(page: Page) -> Response:
 @pages.post("/games/{game}/link-saved")
 async def link_saved(page: Page) -> Response:
     await page.database.write(seats.link_saved, page.caller)
-    back = page.fields.get("back", "")
-    return page.go_to(back if back.startswith(page.base) else page.base)
+    return page.go_to(page.way_back)
 
 
 @pages.get("/games/{game}/history")

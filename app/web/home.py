@@ -1,19 +1,20 @@
 """The front page, and the ways into a game."""
 
 from contextlib import suppress
+from urllib.parse import unquote
 
 from fastapi import Response
 from pydantic import TypeAdapter
 
 from ..api.call import OPEN
-from ..errors import Forbidden, Refusal, Unauthorized
+from ..errors import Forbidden, Malformed, Refusal, Unauthorized
 from ..procedures.registry import SEATS
 from ..referee.throws import NEITHER
 from ..schemas.games import GameRequest, SeatRequest
 from ..service import books, games, seats, waiting
-from ..service.callers import admit
+from ..service.callers import Caller, admit
 from ..text.fields import parsed
-from .page import KEY_COOKIE, SEAT_COOKIE, Page, Pages
+from .page import KEY_COOKIE, SEAT_COOKIE, STRAY, Page, Pages
 
 pages = Pages()
 GAME, SEAT = TypeAdapter(GameRequest), TypeAdapter(SeatRequest)
@@ -57,9 +58,8 @@ def _host(who: str, side: str) -> str | None:
 @pages.post("/games")
 async def start_game(page: Page) -> Response:
     form = page.fields
-    request = {
-        name: form[name] for name in ("name", "variant", "side", "dice", "token") if form.get(name)
-    }
+    asked = ("name", "variant", "side", "dice", "token")
+    request = {name: text for name in asked if (text := form.get(name, "").strip())}
     options = {name: name in form for name in ("carrier_planes", "pilots")}
     try:
         more = {
@@ -83,7 +83,7 @@ async def start_game(page: Page) -> Response:
 async def invitation(page: Page) -> Response:
     with suppress(Unauthorized):
         page.caller = page.visitor(page.game)
-        return page.go_to(f"{page.base}#")
+        return page.go_to(f"{page.way_back}#")
     return _join(page)
 
 
@@ -96,11 +96,13 @@ def _join(page: Page, fault: Refusal | None = None) -> Response:
 @pages.post("/games/{game}/join", openapi_extra=OPEN)
 async def take_seat(page: Page) -> Response:
     try:
-        request = parsed(SEAT, {"invitation": _secret(page), "token": page.fields.get("token")})
+        if not (code := secret_in(page).rstrip(STRAY)):
+            raise Malformed("Paste the whole link from your invitation.", pointer="/invitation")
+        request = parsed(SEAT, {"invitation": code, "token": page.fields.get("token")})
         seat = await page.database.write(seats.claim_seat, page.game_id, request)
     except Refusal as fault:
         return _join(page, fault)
-    return page.go_to(f"/games/{seat.game}#", (SEAT_COOKIE + seat.game, seat.token))
+    return page.go_to(f"{page.way_back}#", (SEAT_COOKIE + seat.game, seat.token))
 
 
 @pages.get("/games/{game}/seat", openapi_extra=OPEN)
@@ -111,7 +113,7 @@ async def private_link(page: Page) -> Response:
 @pages.post("/games/{game}/seat", openapi_extra=OPEN)
 async def sign_in(page: Page) -> Response:
     try:
-        seat = page.identify(_secret(page))
+        seat = _holder(page, secret_in(page))
         admit(seat, page.game)
     except Refusal as fault:
         return page.render("seat", fault, held=None)
@@ -119,9 +121,17 @@ async def sign_in(page: Page) -> Response:
         held = page.visitor(page.game)
         if held.credential != seat.credential and "replace" not in page.fields:
             return page.render("seat", held=held, new=seat)
-    return page.go_to(f"/games/{seat.game}#", (f"{SEAT_COOKIE}{seat.game}", seat.credential))
+    return page.go_to(f"{page.way_back}#", (f"{SEAT_COOKIE}{seat.game}", seat.credential))
 
 
-def _secret(page: Page) -> str:
-    """The code, or a whole link that ends in it."""
-    return page.fields.get("secret", "").rpartition("#")[2].strip()
+def _holder(page: Page, secret: str) -> Caller:
+    """A token that a program chose may really end in a full stop."""
+    with suppress(Unauthorized):
+        return page.identify(secret)
+    return page.identify(secret.rstrip(STRAY))
+
+
+def secret_in(page: Page) -> str:
+    """The code, or a whole link that ends in it, however a mail wrapped it."""
+    link = "".join(unquote(page.fields.get("secret", "")).split())
+    return link.rpartition("#")[2].lstrip("<(\"'")

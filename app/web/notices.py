@@ -8,7 +8,8 @@ from ..errors import Refusal
 from ..schemas.notices import NoticesRequest
 from ..service import notices, recovery
 from ..text.fields import parsed
-from .page import SEAT_COOKIE, Page, Pages
+from .home import secret_in
+from .page import SEAT_COOKIE, STRAY, Page, Pages
 
 pages = Pages()
 NOTICES = TypeAdapter(NoticesRequest)
@@ -67,14 +68,12 @@ async def offer_to_sign_in(page: Page) -> Response:
 
 @pages.post("/games/{game}/recover", openapi_extra=OPEN)
 async def recover(page: Page) -> Response:
-    form, id, base = page.fields, page.game_id, f"/games/{page.game_id}"
+    form, id, settings = page.fields, page.game_id, page.services.settings
     try:
         if "email" in form:
-            back = form.get("back", "")[:200]
-            path, settings = back if back.startswith(base) else base, page.services.settings
-            await page.database.write(recovery.ask, id, form["email"], path, settings)
+            await page.database.write(recovery.ask, id, form["email"], page.way_back, settings)
             return page.render("recover")
-        secret, lost = form.get("secret", "").rpartition("#")[2].strip(), "lost" in form
+        secret, lost = secret_in(page).rstrip(STRAY), "lost" in form
         token, path = await page.database.write(recovery.use, id, secret, lost)
     except Refusal as fault:
         return page.render("recover", fault)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlsplit
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -18,12 +19,14 @@ from ..procedures.registry import PROCEDURES
 from ..procedures.wif.sides import ADJECTIVES, PLAYERS, SIDE_NAMES
 from ..referee.consent import is_acceptance
 from ..referee.throws import host_in_words
-from ..service.callers import Caller, admit, check_not_watching
+from ..service.callers import WATCHER, Caller, admit, check_not_watching
 from ..service.idempotency import Idempotency
 from ..service.reports import title_of
+from ..store.plays import Ref
 from ..text.words import counted
 from .cells import link_to_cells
 from .fields import MOST_FILES, Form, posted
+from .wording import mistakes_in, name_in_words, plain, value_in_words, without_marks
 
 HERE = Path(__file__).parent
 PROCEDURE_FILES = HERE.parent / "procedures"
@@ -33,12 +36,16 @@ BASES = ("/games/{game}", "/play")
 KEY_COOKIE, SEAT_COOKIE = "wif_key", "wif_seat_"
 # The longest that browsers keep a cookie.
 COOKIE_SECONDS = 400 * 24 * 3600
+# What a sentence in a mail leaves stuck to the end of a link.
+STRAY = ".,;:!?)>'\""
 HEADERS = PRIVATE | {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; form-action 'self'; "
     "frame-ancestors 'none'; base-uri 'none'",
     # no-referrer would blank the Origin header that the cross-site guard falls back on.
     "Referrer-Policy": "same-origin",
+    # By this the script tells our pages from a proxy's error page.
+    "WiF-Page": "1",
 }
 
 
@@ -65,7 +72,12 @@ def templates() -> Environment:
         "is_acceptance": is_acceptance,
         "fresh_key": lambda: secrets.token_hex(24),
     }
-    environment.filters["words"] = lambda name: str(name).replace("_", " ")
+    environment.filters |= {
+        "words": name_in_words,
+        "plain": plain,
+        "in_words": value_in_words,
+        "without_marks": without_marks,
+    }
     return environment
 
 
@@ -92,11 +104,24 @@ class Page(Call):
         return self.services.settings.url or str(self.base_url).rstrip("/")
 
     @property
+    def watching(self) -> bool:
+        return self.caller.side == WATCHER
+
+    @property
+    def way_back(self) -> str:
+        """The page of this game to go on to, as the form or the address names it."""
+        back, game = self.fields.get("back") or self.query_params.get("back", ""), self.game_id
+        return back[:200] if back.startswith(f"/games/{game}/") else f"/games/{game}"
+
+    @property
     def idempotency(self) -> Idempotency:
         """Each form carries its own key, so that a double tap makes one thing."""
         # A form that is changed and sent again is a new request; its nonce is new on every load.
         key = fingerprint(self.fields | {"nonce": ""}) if self.fields.get("once") else None
         return Idempotency(key, self.caller.credential, self.scope["path"])
+
+    def path_of(self, ref: Ref) -> str:
+        return f"{self.base}/{ref.procedure.collection}/{ref.id}"
 
     def visitor(self, game: str | None) -> Caller:
         if game and SEAT_COOKIE + game not in self.cookies:
@@ -113,8 +138,7 @@ class Page(Call):
 
     def render(self, template: str, fault: Refusal | None = None, **context: Any) -> Response:
         """With a fault, the form keeps what was typed and each mistake stands by its field."""
-        faults = fault.more.get("errors") or [vars(fault)] if fault else []
-        errors = {each["pointer"]: each["detail"] for each in faults}
+        errors = mistakes_in(fault) if fault else {}
         shared = {"page": self, "form": self.fields, "fault": fault, "errors": errors}
         html = templates().get_template(f"{template}.html").render(shared | context)
         return HTMLResponse(html.encode(errors="replace"), fault.status if fault else 200, HEADERS)
@@ -125,12 +149,21 @@ class Page(Call):
         return response
 
     def go_to(self, path: str, cookie: tuple[str, str] | None = None) -> Response:
-        response = RedirectResponse(path, 303, HEADERS)
+        """A form that htmx sent redraws its own page in place, and loads any other afresh."""
+        response: Response = RedirectResponse(path, 303, HEADERS)
+        if sent_from := self.headers.get("hx-current-url"):
+            target, shown = urlsplit(path), urlsplit(sent_from)
+            if cookie or (target.path, target.query) != (shown.path, shown.query):
+                address = response.headers["Location"].partition("#")[0]
+                response = HTMLResponse(None, 200, HEADERS | {"HX-Redirect": address})
         if cookie:
-            # Lax, so that a link in a mail arrives signed in. No GET changes anything.
-            secure = self.url.scheme == "https" or self.address.startswith("https:")
-            response.set_cookie(*cookie, COOKIE_SECONDS, secure=secure, httponly=True)
+            self.remember(response, *cookie)
         return response
+
+    def remember(self, response: Response, name: str, value: str, path: str = "/") -> None:
+        # Lax, so that a link in a mail arrives signed in. No GET changes anything that is stored.
+        secure = self.url.scheme == "https" or self.address.startswith("https:")
+        response.set_cookie(name, value, COOKIE_SECONDS, path=path, secure=secure, httponly=True)
 
 
 class PageRoute(APIRoute):
@@ -139,6 +172,8 @@ class PageRoute(APIRoute):
 
         async def run(request: Request) -> Response:
             page = Page(request.scope, request.receive)
+            if request.method == "GET" and (path := page.scope["path"])[-1] in STRAY:
+                return page.go_to(quote(path.rstrip(STRAY)))
             try:
                 if guarded:
                     page.caller = page.visitor(page.game)

@@ -8,7 +8,7 @@ from ..api.call import OPEN
 from ..api.kinds import KINDS
 from ..errors import NotFound
 from ..procedures.registry import PROCEDURES
-from . import books, games, home, notices, opening, plays
+from . import books, checking, games, home, notices, opening, plays
 from .page import HEADERS, HERE, PROCEDURE_FILES, Page, Pages
 from .wif import engagements, odds, orders, roster, set_up
 
@@ -32,7 +32,7 @@ async def problem(page: Page, kind: str) -> Response:
 
 
 def routes() -> list[BaseRoute]:
-    modules = (home, games, notices, orders, roster, books, set_up, odds, engagements)
+    modules = (home, games, checking, notices, orders, roster, books, set_up, odds, engagements)
     return [
         *[*module.pages.routes for module in modules],
         *[*opening.pages_of(each).routes for each in PROCEDURES.values() if not each.set_up_page],

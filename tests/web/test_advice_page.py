@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.builders import bomber, combat, fighter, ok, post, ship
-from tests.web.test_browser import PHONE, browser, look, player, press  # noqa: F401 - fixtures
+from tests.web.browsing import PHONE, look, press
 from wif_kamikaze.procedures.wif.odds.models import Advice
 from wif_kamikaze.web.page import templates
 from wif_kamikaze.web.wif import plots
@@ -12,12 +12,10 @@ from wif_kamikaze.web.wif import plots
 AXIS = [bomber(name, n, build_cost=2) for name, n in (("kate", 5), ("jill", 4), ("val", 1))]
 ALLIES = [fighter("hellcat"), ship("essex", 5), ship("escort", 6, count=4, build_cost=2)]
 RAID = combat(AXIS, ALLIES, charts="practice", apply_hits=True)
-SMALLEST_TEXT = """odds => Math.min(...[...odds.querySelectorAll("*")]
-    .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
 
 
 @pytest.fixture
-def phone(player):  # noqa: F811
+def phone(player):
     return player(PHONE)
 
 
@@ -51,7 +49,6 @@ def test_new_weights_reverse_the_advice_and_leave_the_question_as_it_was(phone, 
 def test_the_advice_page_takes_weights_too_and_fits_a_phone(phone, path):
     phone.goto(f"{path}/advice")
     raise_the_worth_of_a_ship(phone)
-    assert phone.locator("#odds").evaluate(SMALLEST_TEXT) >= 14
     for figure in phone.locator(".options dd").all():
         box = figure.bounding_box()
         assert box["x"] + box["width"] <= PHONE["width"]

@@ -1,79 +1,16 @@
 """Two players in Chromium, from the invitation to a verified result."""
 
-import os
 import re
-import shutil
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.builders import bomber, combat, ok, post, ship
 from tests.servers import cli
+from tests.web.browsing import DESKTOP, PHONE, look, press, sending
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-DESKTOP, PHONE = {"width": 1200, "height": 900}, {"width": 375, "height": 740}
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
 FLEET = "Name\tDefence\tAA\tCount\tCost\nEssex\t5\t4\t\t6\nCruiser\t6\t1\t22\t3\n"
 PLANES = "Type,Name,ATA,ATS,Cost\nFTR,George,9,,2\nCVP,Judy,3,4,1\nNAV,Betty,3,4,3\nNAV,Frances,4,5,3\nLND,Peggy,4,3,3\n"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("there is no Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture
-def player(browser, server):
-    """Makes a player with a browser of his own, which must stay on our host and log no error."""
-    faults, contexts = [], []
-
-    def make(viewport):
-        contexts.append(browser.new_context(viewport=viewport, base_url=server.url))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.on(
-            "request",
-            lambda r: r.url.startswith((server.url, "data:", "blob:")) or faults.append(r.url),
-        )
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "console",
-            lambda message: "Content Security" in message.text and faults.append(message.text),
-        )
-        return page
-
-    yield make
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def look(page, name):
-    """No page scrolls sideways. With WIF_SCREENSHOTS set to a folder, keeps a picture of each."""
-    own = page.viewport_size
-    for size in (PHONE, DESKTOP):
-        page.set_viewport_size(size)
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
-        if folder := os.environ.get("WIF_SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{name}-{size['width']}.png", full_page=True)
-    page.set_viewport_size(own)
-
-
-def press(page, button):
-    with page.expect_navigation():
-        page.get_by_role("button", name=button, exact=True).first.click()
 
 
 def start_game(page, variant, charts="practice"):
@@ -95,7 +32,7 @@ def take_turn(page, variant):
         expect(page.locator("#odds .plot").first).to_be_visible(timeout=30_000)
         form.get_by_role("checkbox").first.check()
     look(page, f"{variant}-{key.split('.')[-1]}")
-    with page.expect_navigation():
+    with sending(page):
         form.get_by_role("button").first.focus()
         page.keyboard.press("Enter")
     expect(page.locator(".mistake, .problem")).to_have_count(0)
@@ -180,10 +117,13 @@ def test_the_published_example_is_played_by_hand(player):
     page.get_by_label("The cell says").fill("+1/1")
     look(page, "chart-question")
     press(page, "Give this reading")
-    page.get_by_label("from 1 to 10").fill("8")
+    page.get_by_label("Die 1").fill("8")
     look(page, "roll-question")
     press(page, "Enter the roll")
     page.get_by_role("group", name="val").get_by_label("Fate").select_option("destroy")
+    for plane in ("kate-1", "kate-2", "kate-3"):
+        page.get_by_role("group", name=plane).get_by_label("Fate").select_option("")
+        page.get_by_role("group", name=plane).get_by_label("Factors off").select_option("0")
     press(page, "Take these losses")
     expect(page.locator(".mistake")).to_contain_text("must add up to 3")
     look(page, "losses")
@@ -238,13 +178,16 @@ def test_a_double_click_answers_one_question(player, api):
     fleet = [ship("s", 0, count=6)]
     waiting = post(api, combat([bomber("b")], fleet, answers, apply_hits=True, dice="server"))
     page = player(DESKTOP)
-    page.goto(f"/play/combats/{waiting['id']}#now")
-    first = page.locator("#question button").first
-    with page.expect_navigation():
-        first.click()
-    # The second click of a double click lands on the next question, as soon as that is drawn.
-    box = first.bounding_box()
-    page.mouse.click(box["x"] + 9, box["y"] + 9, click_count=1)
-    first.click(trial=True)
+    page.goto(f"/play/combats/{waiting['id']}")
+    confirm = page.get_by_role("button", name="Confirm")
+    confirm.click(trial=True)
+    # With the page's animations stopped, the next click comes at once however slow the machine is.
+    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+    press(page, "Confirm")
+    sent = []
+    page.on("request", lambda request: sent.append(request.method))
+    confirm.click(force=True)
+    page.reload()
+    assert "POST" not in sent
     now = ok(api.get(f"/v1/combats/{waiting['id']}"))
     assert now["question"]["key"] == "strike.axis.hit.2.target"

@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 from benchmarks.readings import two_battles
 from tests.builders import Game, bomber, combat, ok, post, ship
 from tests.sheets import saved
-from tests.web.test_browser import DESKTOP, PHONE, browser, look, player, press  # noqa: F401
+from tests.web.browsing import DESKTOP, PHONE, look, press
 
 
 @pytest.fixture
-def seated(player, server):  # noqa: F811
+def seated(player, server):
     def sit(game, token, viewport):
         page = player(viewport)
         page.request.post(f"/games/{game.id}/seat", form={"secret": token})
@@ -70,7 +70,7 @@ def test_a_column_is_read_checked_cleared_and_kept_for_the_next_game(server, sea
     expect(axis.locator("[name=charts] :checked")).to_have_text("a copy of Pacific")
 
 
-def test_odds_that_lack_cells_lead_to_them_and_back(api, player):  # noqa: F811
+def test_odds_that_lack_cells_lead_to_them_and_back(api, player):
     book = ok(api.post("/v1/chart-books", json={"name": "Ours"}))["id"]
     fight = post(api, combat([bomber("kate", 6)], [ship("essex")], charts=book, apply_hits=True))
     page = player(PHONE)
@@ -85,7 +85,7 @@ def test_odds_that_lack_cells_lead_to_them_and_back(api, player):  # noqa: F811
     expect(page.get_by_role("link", name="Go back")).to_have_count(0)
 
 
-def test_the_set_up_page_takes_a_file(player):  # noqa: F811
+def test_the_set_up_page_takes_a_file(player):
     page = player(DESKTOP)
     page.goto("/play/new")
     page.get_by_text("Paste Allied units").click()

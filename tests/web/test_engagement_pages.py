@@ -4,17 +4,13 @@ from playwright.sync_api import expect
 
 from tests.builders import bomber, ok
 from tests.random_sea import engage, force, rolls, warship
-from tests.web.test_browser import PHONE, browser, player  # noqa: F401 - fixtures
+from tests.web.browsing import PHONE, look, press
 
 JAPAN = [warship("tone", 3, attack=3), bomber("betty", section=3, standing_by=True)]
 FLEET = force([warship("essex", 4, type="CV"), warship("boise", 1, attack=2)]) | {"auto": True}
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def test_a_round_is_played_on_a_phone(api, player):  # noqa: F811
+def test_a_round_is_played_on_a_phone(api, player):
     answers = rolls(2, 9) | {
         "strike.axis.shift": 0,
         "strike.axis.result": "none",
@@ -25,25 +21,31 @@ def test_a_round_is_played_on_a_phone(api, player):  # noqa: F811
     page.goto(f"/play/engagements/{view['id']}")
     section = page.locator("section", has=page.get_by_role("heading", name="Section 3"))
     expect(section).to_contain_text("search number 3")
-    page.get_by_role("checkbox").check()
+    look(page, "engagement-fly-in")
+    page.get_by_role("checkbox", name="betty").check()
     press(page, "Fly in those ticked, if any")
     expect(section).to_contain_text("search number 4")
     page.get_by_role("checkbox", name="Section 1").check()
+    look(page, "engagement-sections")
     press(page, "Include those ticked")
     expect(page.locator("main")).to_contain_text(
         "search number 4 + enemy roll 9 = 13, so 10 points"
     )
     expect(section).to_contain_text("included in round 1")
-    press(page, "Naval air combat")
+    page.get_by_label("Naval air combat").check()
+    look(page, "engagement-surprise")
+    press(page, "Confirm")
     expect(page.locator("#question #odds")).to_contain_text("Advice")
     press(page, "Declare those ticked, if any")
     expect(page.locator("#question #odds")).to_contain_text("The Axis player finds the enemy: 40%")
-    press(page, "Abort")
+    page.get_by_role("radio", name="Abort").check()
+    look(page, "engagement-abort")
+    press(page, "Confirm")
     expect(page.locator("#result")).to_contain_text("The Axis player aborted")
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    look(page, "engagement-result")
 
 
-def test_the_orders_page_shows_a_presets_conditions_and_changes_one(api, player):  # noqa: F811
+def test_the_orders_page_shows_a_presets_conditions_and_changes_one(api, player):
     view = engage(api, force(JAPAN) | {"orders": {"preset": "careful"}}, FLEET)
     page = player(PHONE)
     page.goto(f"/play/engagements/{view['id']}/orders/axis")

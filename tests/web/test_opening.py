@@ -17,7 +17,7 @@ CHARGE = example("banzai-charge")
         (b"{", "not valid JSON"),
         (b"", "not valid JSON"),
         (b"[1]", "one JSON object"),
-        (json.dumps(CHARGE | {"cost": "two"}).encode(), "Cost: It must be a valid integer."),
+        (json.dumps(CHARGE | {"cost": "two"}).encode(), "Cost: Type a whole number."),
         (json.dumps(CHARGE).replace("N4", "N44").encode(), "Units, number 2, hex: N44 is off"),
     ],
 )

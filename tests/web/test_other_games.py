@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.builders import example
-from tests.web.test_browser import DESKTOP, PHONE, browser, look, player, press  # noqa: F401
+from tests.web.browsing import DESKTOP, PHONE, follow, look, press, sending
 
 # The article's first three impulses. The third begins with B, whose entry frees the others.
 IMPULSES = [
@@ -17,13 +17,8 @@ IMPULSES = [
 
 
 @pytest.fixture
-def page(player):  # noqa: F811
+def page(player):
     return player(PHONE)
-
-
-def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name, exact=True).click()
 
 
 def start_from_the_example(page, collection, book=None):
@@ -90,7 +85,7 @@ def test_the_articles_charge_is_tapped_out_and_its_printed_mistake_is_refused(pa
     verified(page)
 
 
-def test_an_impulse_is_played_by_keyboard_alone(player):  # noqa: F811
+def test_an_impulse_is_played_by_keyboard_alone(player):
     page = player(DESKTOP)
     start_from_the_example(page, "banzai-charges")
     press(page, "O4/P3/Q4")
@@ -101,7 +96,7 @@ def test_an_impulse_is_played_by_keyboard_alone(player):  # noqa: F811
             page.keyboard.press("Tab")
             if target.evaluate("element => element === document.activeElement"):
                 break
-        with page.expect_navigation():
+        with sending(page) if name == "End the impulse" else page.expect_navigation():
             page.keyboard.press("Enter")
     expect(page.locator("#now")).to_contain_text("2 of 8 are spent")
 
@@ -120,7 +115,8 @@ def test_a_marine_phase_is_uploaded_and_played(page, tmp_path):
     press(page, "Done with moving")
     look(page, "marine-action")
     press(page, "Attack scout kill 70%, run dry 42%")
-    page.get_by_label("3 dice from 1 to 6").fill("1 5 2")
+    for n, die in enumerate("152", 1):
+        page.get_by_label(f"Die {n}").fill(die)
     press(page, "Enter the roll")
     page.get_by_label("What corporal uses").select_option("major")
     press(page, "Reload")

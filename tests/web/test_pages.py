@@ -142,7 +142,8 @@ def test_a_slip_is_corrected_and_a_combat_voided_from_the_page(server):
     axis.post(f"{new}/void", data={"why": "wrong sea"})
     assert "Agree to void it" in allies.get(new).text
     assert (
-        "void and does not count" in allies.post(f"{new}/void", data={"agree_to": "wrong sea"}).text
+        "is void, and does not count"
+        in allies.post(f"{new}/void", data={"agree_to": "wrong sea"}).text
     )
 
 

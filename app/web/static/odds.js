@@ -1,11 +1,8 @@
 // Odds can take some seconds, so the page shows that they are coming. It works without this too.
+import { element, onEachPage } from "./page.js";
 
 // The longest budget that the server gives to odds or advice.
 const USUAL_SECONDS = 7;
-
-function element(name, properties) {
-  return Object.assign(document.createElement(name), properties);
-}
 
 function progress() {
   const words = element("span", { role: "status", textContent: "Working out the odds…" });
@@ -44,10 +41,13 @@ async function fetchOdds(address, signal) {
 }
 
 // Advice is loaded into the question's page, and new weights reload only the advice.
-for (const place of document.querySelectorAll("[data-load]")) {
+let loading;
+onEachPage(() => {
+  loading?.abort();
+  const place = document.querySelector("[data-load]");
+  if (!place) return;
   const link = place.firstElementChild;
   const form = element("form", { id: "advised" });
-  let loading;
   const load = async (query) => {
     loading?.abort();
     const { signal } = (loading = new AbortController());
@@ -63,7 +63,7 @@ for (const place of document.querySelectorAll("[data-load]")) {
   document.body.append(form);
   place.replaceChildren(progress());
   load("");
-}
+});
 
 document.addEventListener("submit", ({ submitter }) => {
   if (["odds", "advice"].includes(submitter?.value)) showProgressBy(submitter);
@@ -74,6 +74,8 @@ document.addEventListener("click", (event) => {
   const inNewTab = event.ctrlKey || event.metaKey || event.shiftKey;
   if (link && !inNewTab) showProgressBy(link);
 });
+
+document.addEventListener("unsent", clearProgress);
 
 // The Back button brings a page back as it was left.
 addEventListener("pageshow", (event) => event.persisted && clearProgress());

@@ -1,5 +1,6 @@
 """The numbers behind the odds plots."""
 
+import math
 from typing import NamedTuple
 
 from ...procedures.wif.charts import severity
@@ -22,8 +23,13 @@ def strike_bars(compared: list[Odds], side: str) -> list[Bars]:
     on_chart = any(strike.results for strike in strikes)
     series = [strike.results if on_chart else strike.factors for strike in strikes]
     labels = {label for chances in series for label, p in chances.items() if p >= FAINT}
-    ordered = sorted(labels, key=(lambda cell: (severity(cell), cell)) if on_chart else int)
+    ordered = sorted(labels, key=_by_severity if on_chart else int)
     return [Bars(label, [chances.get(label, 0) for chances in series]) for label in ordered]
+
+
+def _by_severity(result: str) -> tuple[float, str]:
+    """Where no hits are placed, the odds go on past a cell that the book lacks."""
+    return math.inf if result == "unknown" else severity(result), result
 
 
 def ships_sunk(compared: list[Odds]) -> list[Bars]:

@@ -1,0 +1,1 @@
+from tests.web.browsing import browser, player  # noqa: F401 - fixtures
