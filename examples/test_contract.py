@@ -24,4 +24,4 @@ def test_a_kamikaze_raid() -> None:
         done = allies.answer(opened.id, "accept.allies", True, orders={"auto": True})
 
     assert done.strikes["axis"].factors == 10
-    assert [entry.dice for entry in done.journal if entry.dice] == [[0]]
+    assert [entry.dice for entry in done.journal if entry.dice] == [[7], [2]]

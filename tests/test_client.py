@@ -147,11 +147,12 @@ def test_every_endpoint_has_a_method(api):
     client = Client(transport=httpx.MockTransport(note))
     for owner in (client, *map(client.plays, PROCEDURES)):
         for name, method in inspect.getmembers(owner, inspect.ismethod):
-            if name.startswith("_") or name in vars(Connection):
+            if name.startswith("_") or method.__func__ in vars(Connection).values():
                 continue
             needed = inspect.signature(method, annotation_format=Format.STRING).parameters.values()
+            # Some take an id or a request. The wrong one fails before anything is sent.
             for stand_in in ("x", {}):
-                with suppress(LookupError, AttributeError):
+                with suppress(LookupError, AttributeError, ValueError):
                     arguments = [
                         stand_in if "Data" in str(p.annotation) else "x"
                         for p in needed
@@ -161,3 +162,9 @@ def test_every_endpoint_has_a_method(api):
     paths = api.get("/openapi.json").json()["paths"]
     served = {(method, re.sub("{.*?}", "x", path)) for path in paths for method in paths[path]}
     assert served - sent == set()
+
+
+def test_a_sheet_comes_back_as_units(server):
+    with Client(server.url) as client:
+        (ship,) = client.read_sheet("Name,Defense,AA\nEssex,5,4\n").ships
+    assert (ship.id, ship.defense, ship.anti_air) == ("essex", 5, 4)

@@ -4,13 +4,14 @@ import re
 import secrets
 import time
 from collections.abc import Mapping
-from typing import Any, Self
+from functools import cache
+from typing import Any, Self, cast
 from urllib.parse import quote
 lazy from datetime import UTC, datetime
 lazy from email.utils import parsedate_to_datetime
 
 import httpx
-lazy from pydantic import BaseModel, ValidationError
+lazy from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ..hosts import is_loopback
 lazy from ..schemas.service import Problem
@@ -41,6 +42,17 @@ def path_to(*parts: object) -> str:
 
 def plain(body: BaseModel | Data) -> Any:
     return body if isinstance(body, Mapping) else body.model_dump(mode="json", exclude_unset=True)
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _read[M](kind: type[M], response: httpx.Response) -> M:
+    """An answer is a model or a struct."""
+    answer: M = _adapter(cast(type, kind)).validate_json(response.content)
+    return answer
 
 
 def _can_repeat(request: httpx.Request) -> bool:
@@ -133,19 +145,19 @@ class Connection:
             time.sleep(min(wait, LONGEST_WAIT))
         return self._http.send(request)
 
-    def get[M: BaseModel](self, model: type[M], path: str, **query: Any) -> M:
-        return model.model_validate_json(self.send("GET", path, params=query).content)
+    def get[M](self, model: type[M], path: str, **query: Any) -> M:
+        return _read(model, self.send("GET", path, params=query))
 
-    def call[M: BaseModel](
+    def call[M](
         self, model: type[M], method: str, path: str, body: BaseModel | Data | None = None
     ) -> M:
         sent = None if body is None else plain(body)
-        return model.model_validate_json(self.send(method, path, json=sent).content)
+        return _read(model, self.send(method, path, json=sent))
 
-    def upload[M: BaseModel](
+    def upload[M](
         self, model: type[M], method: str, path: str, file: str | bytes, **query: Any
     ) -> M:
         """`file` is a spreadsheet: CSV, pasted cells, .xlsx or .ods."""
         headers = {"Content-Type": "application/octet-stream"}
         response = self.send(method, path, content=file, headers=headers, params=query)
-        return model.model_validate_json(response.content)
+        return _read(model, response)

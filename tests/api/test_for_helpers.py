@@ -42,3 +42,5 @@ def test_every_kind_of_problem_is_explained():
     raised |= set(re.findall(r'kind = "(.*)"', (ROOT / "app/errors.py").read_text()))
     assert len(raised) > 15
     assert raised <= KINDS.keys()
+    documented = (ROOT / "docs/api.md").read_text().partition("## Errors")[2]
+    assert [kind for kind in KINDS if f"`{kind}`" not in documented] == []

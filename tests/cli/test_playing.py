@@ -57,5 +57,7 @@ def test_two_example_helpers_play_by_the_event_feed(server, tmp_path):
 def test_the_example_contract_test_passes(server):
     command = [sys.executable, "-m", "pytest", "-q", "examples/test_contract.py"]
     env = CLEAN | {"WIF_KAMIKAZE_URL": server.url}
-    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
-    assert "1 passed" in done.stdout, done.stdout
+    # The second run is another game, with other ids and nonces.
+    for _ in range(2):
+        done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+        assert "1 passed" in done.stdout, done.stdout
