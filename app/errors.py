@@ -26,6 +26,17 @@ class Refusal(Exception):
         self.rule = rule
         self.more = more
 
+    def move(self, was: str, now: str) -> None:
+        """Makes it point into a request that has at `now` what was checked at `was`."""
+        for error in self.more.get("errors", ()):
+            if error["pointer"].startswith(was):
+                self.detail = self.detail.replace(
+                    f"{error['pointer']}:", f"{now}{error['pointer'].removeprefix(was)}:", 1
+                )
+                error["pointer"] = now + error["pointer"].removeprefix(was)
+        if self.pointer.startswith(was):
+            self.pointer = now + self.pointer.removeprefix(was)
+
 
 class Malformed(Refusal, ValueError):
     """Input that cannot be read. It is a ValueError so that Pydantic validators can raise it."""

@@ -14,7 +14,7 @@ from .api.call import OPEN, Call, Services, router
 from .api.description import ABOUT, describe
 from .api.gate import Gate
 from .api.problems import HANDLED, answer_error
-from .api.wif import combats, designations, engagements, odds, sheets
+from .api.wif import combats, counters, designations, engagements, odds, sheets
 from .notify.courier import Courier
 from .procedures.registry import FIRST, PROCEDURES
 from .procedures.wif.odds.worker import OddsWorker
@@ -60,7 +60,7 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
 
     # The busiest routes come first, and straight into the app: an included router is matched
     # through a second layer on every request.
-    modules = (combats, engagements, odds, games, news, books, designations, sheets)
+    modules = (combats, engagements, odds, games, news, books, counters, designations, sheets)
     routers = [*map(plays.routes_of, PROCEDURES.values()), *(module.routes for module in modules)]
     routes = [*each.routes for each in routers]
     app = FastAPI(

@@ -71,6 +71,11 @@ class Call(Request):
         key = self.headers.get("idempotency-key")
         return Idempotency(key, self.caller.credential, self.scope["path"], self.document)
 
+    @property
+    def is_json(self) -> bool:
+        media_type = self.headers.get("content-type", "").partition(";")[0].strip().lower()
+        return media_type in (JSON, "application/merge-patch+json")
+
     def identify(self, credential: str | None) -> Caller:
         return self.database.read(identify, self.services.api_key, credential)
 
@@ -151,8 +156,7 @@ class CallRoute(APIRoute):
                     call.database.precondition = partial(_check_conditions, call)
             if self.body_field and (body := await call.body()):
                 # Taking a form as JSON would let any web page post to a local server.
-                media_type = call.headers.get("content-type", "").partition(";")[0].strip().lower()
-                if media_type not in (JSON, "application/merge-patch+json"):
+                if not call.is_json:
                     raise WrongMediaType(
                         f"Send the header 'Content-Type: {JSON}' with a JSON body."
                     )

@@ -4,8 +4,10 @@ from typing import Any
 
 from fastapi import Body, FastAPI
 from fastapi.openapi.models import Example
+from pydantic import BaseModel, WrapValidator
 
 from ..documents import example
+from ..referee.models import checked_later
 from ..schemas.service import Problem
 from .problems import PROBLEM_JSON
 
@@ -34,6 +36,17 @@ def examples(*names: str) -> Any:
     return Body(openapi_examples={name: Example(value=example(name)) for name in names})
 
 
+# For a request that may name a game's listed units. docs/counters.md says how.
+FROM_THE_LIST = WrapValidator(checked_later)
+# The models of bodies that a route reads for itself.
+_MORE_MODELS: list[type[BaseModel]] = [Problem]
+
+
+def schema_of(model: type[BaseModel]) -> dict[str, str]:
+    _MORE_MODELS.append(model)
+    return {"$ref": f"#/components/schemas/{model.__name__}"}
+
+
 def _header(name: str, description: str) -> dict[str, Any]:
     return {"name": name, "in": "header", "description": description, "schema": {"type": "string"}}
 
@@ -43,8 +56,9 @@ def describe(app: FastAPI) -> dict[str, Any]:
     if "security" in document:
         return document
     schemas = document["components"]["schemas"]
-    problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
-    schemas |= problem.pop("$defs") | {"Problem": problem}
+    for model in _MORE_MODELS:
+        schema = model.model_json_schema(ref_template="#/components/schemas/{model}")
+        schemas |= schema.pop("$defs") | {model.__name__: schema}
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     document["components"]["securitySchemes"] = {"bearer": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"bearer": []}, {}]

@@ -3,7 +3,7 @@
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..documents import MOST_BYTES
+from ..documents import MOST_BYTES, MOST_LIST_BYTES
 from ..errors import Forbidden, Refusal, TooLarge, WrongHost
 from ..hosts import is_loopback
 from .problems import TOO_LARGE, refused
@@ -16,14 +16,14 @@ class Gate:
 
     def __init__(self, app: ASGIApp, hosts: frozenset[str] | None, keyless: bool) -> None:
         self.app, self.keyless = app, keyless
-        self.counting = RequestBodyLimitMiddleware(app, MOST_BYTES)
         self.hosts = None if hosts is None else hosts | {"localhost", "127.0.0.1", "[::1]"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers: dict[bytes, bytes] = dict(scope.get("headers", ()))
         fault = self._fault(scope, headers) if scope["type"] == "http" else None
         # Only a body of unstated length has to be counted as it arrives.
-        app = self.counting if b"transfer-encoding" in headers else self.app
+        counted = b"transfer-encoding" in headers
+        app = RequestBodyLimitMiddleware(self.app, _most_bytes(scope)) if counted else self.app
         await (refused(fault) if fault else app)(scope, receive, send)
 
     def _fault(self, scope: Scope, headers: dict[bytes, bytes]) -> Refusal | None:
@@ -39,9 +39,13 @@ class Gate:
             )
         if scope["method"] not in ("GET", "HEAD", "OPTIONS") and _cross_site(headers, host):
             return Forbidden("A page of another site cannot send this request.")
-        if int(headers.get(b"content-length", 0)) > MOST_BYTES:
+        if int(headers.get(b"content-length", 0)) > _most_bytes(scope):
             return TooLarge(TOO_LARGE)
         return None
+
+
+def _most_bytes(scope: Scope) -> int:
+    return MOST_LIST_BYTES if scope["path"].endswith("/counters") else MOST_BYTES
 
 
 def _cross_site(headers: dict[bytes, bytes], host: str) -> bool:

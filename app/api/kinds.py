@@ -20,6 +20,8 @@ KINDS = {
     "wrong-media-type": "Send JSON with the header Content-Type: application/json.",
     "malformed": "The request cannot be read. Each of its errors points at a place in it.",
     "illegal": "The request breaks a rule of the game, which the problem names.",
+    "unlisted-unit": "The game's list has no such unit. Check the id, list it, or give it in full.",
+    "destroyed-unit": "The game's list has that unit as destroyed. Its owner can mark it ready.",
     "key-reused": "That Idempotency-Key came with another body before. Use a new key.",
     "missing-cells": "The odds need chart cells that the book lacks. The problem lists them.",
     "not-set-up": "The server's host has not turned this on. The problem names the setting.",

@@ -12,11 +12,21 @@ from ..referee.models import Answers
 from ..referee.procedure import Procedure
 from ..schemas.answers import AnswerRequest, Given, read_answer, read_answers
 from ..schemas.plays import CorrectionRequest, Listing, Record, VoidRequest
-from ..service import answering, corrections, opening, orders, records, reports, views, voiding
+from ..service import (
+    answering,
+    corrections,
+    forces,
+    opening,
+    orders,
+    records,
+    reports,
+    views,
+    voiding,
+)
 from ..store.plays import Ref
 from ..text.fields import AnyCase
 from .call import Call, router, text_reply
-from .description import examples
+from .description import FROM_THE_LIST, examples
 
 TEXT_OR_MARKDOWN = text_reply("text/plain", "text/markdown")
 
@@ -26,7 +36,7 @@ def routes_of(procedure: Procedure) -> APIRouter:
     every, view = f"/v1/{procedure.collection}", procedure.view
     one, keys = every + "/{id}", procedure.keys
     # FastAPI reads these from the annotations below.
-    posted: Any = Annotated[procedure.request, examples(*procedure.examples)]
+    posted: Any = Annotated[procedure.request, FROM_THE_LIST, examples(*procedure.examples)]
     correcting: Any = CorrectionRequest[procedure.printed_values]  # type: ignore[name-defined]
     side_name: Any = Annotated[Literal[*procedure.sides], AnyCase]
 
@@ -84,6 +94,13 @@ def routes_of(procedure: Procedure) -> APIRouter:
         return call.reply(
             await call.database.write(answering.withdraw_answer, call.caller, ref, key)
         )
+
+    if procedure.has_forces:
+
+        @route("GET", one + "/request", "get_{}_request", procedure.request)
+        async def get_request(call: Call, id: str) -> Response:
+            """In a game, until it is accepted: what I posted, to edit and post again."""
+            return call.reply(call.database.read(forces.as_sent, call.caller, Ref(procedure, id)))
 
     if procedure.takes_orders:
 
@@ -157,6 +174,5 @@ async def _answer(call: Call, ref: Ref, given: Given, was: str, now: str) -> Res
     try:
         return call.reply(await call.database.write(answering.answer, call.caller, ref, given))
     except Refusal as fault:
-        if fault.pointer.startswith(was):
-            fault.pointer = now + fault.pointer.removeprefix(was)
+        fault.move(was, now)
         raise

@@ -10,12 +10,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
-from ..documents import MOST_BYTES
+from ..documents import MOST_BYTES, MOST_LIST_BYTES
 from ..errors import InDoubt, Refusal
 from ..text.fields import refusal
 
 PROBLEM_JSON = "application/problem+json"
-TOO_LARGE = f"A request's body has at most {MOST_BYTES:,} bytes."
+TOO_LARGE = (
+    f"A request's body has at most {MOST_BYTES:,} bytes, and a list of counters "
+    f"{MOST_LIST_BYTES:,}."
+)
 ROUTING = {
     404: ("not-found", "Nothing is served at this path. /docs lists the endpoints."),
     405: ("wrong-method", "This path does not take that method. Allow names those that it takes."),

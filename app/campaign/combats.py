@@ -6,12 +6,13 @@ from ..errors import Conflict
 from ..procedures.registry import PROCEDURES
 from ..procedures.wif.combat.next_round import survivors
 from ..procedures.wif.combat.procedure import CombatProcedure
+from ..procedures.wif.line_order import revealed
 from ..procedures.wif.orders.models import NO_ORDERS
 from ..procedures.wif.orders.names import still_fitting
 from ..procedures.wif.requests import CombatRequest
 from ..procedures.wif.sides import SIDES
 from ..procedures.wif.units import Battle
-from ..service.callers import Caller, play_for
+from ..service.callers import Caller, check_not_watching, play_for
 from ..store.plays import Ref
 from ..store.session import Session
 
@@ -21,12 +22,14 @@ COMBAT = PROCEDURES[CombatProcedure.name]
 def next_round(session: Session, caller: Caller, id: str) -> CombatRequest:
     """The survivors, as a request that can be posted as it is."""
     play = play_for(session, caller, Ref(COMBAT, id))
+    check_not_watching(caller)
     battle: Battle = play.facts
     if play.status != "complete" or battle.mission != "naval_air":
         raise Conflict("Only a complete round of naval air combat has a next round.")
     if play.corrected_by:
         raise Conflict(f"This revision was corrected. Take the survivors of {play.corrected_by}.")
     battle, left_out = survivors(battle, play.state)
+    battle = revealed(battle, caller.side, dict.fromkeys(play.plans.get(caller.side, ())))
     kept = ("variant", "year", "mission", "active_side", "weather", "options", *SIDES)
     request = {name: to_builtins(getattr(battle, name)) for name in kept}
     for side in [caller.side] if play.game else SIDES:

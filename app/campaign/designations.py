@@ -1,14 +1,30 @@
 """Designating kamikazes, and recording what befalls them outside combat."""
 
+from contextlib import closing
+from typing import cast
+
 from msgspec.structs import replace
 
-from ..errors import Forbidden, Malformed, NotFound, not_found, pointer_to
+from ..errors import Forbidden, Illegal, Malformed, NotFound, not_found, pointer_to
+from ..procedures.wif.counters.counter import VALUES, Counter, Printed, find, keep
+from ..procedures.wif.counters.listing import reprint
+from ..procedures.wif.counters.taking import units_in_full
 from ..procedures.wif.designation import RULES_VERSION, befall, check_occasion, designate
-from ..procedures.wif.requests import DesignationRequest
-from ..procedures.wif.roster import Designation, Kamikaze, StoredDesignation, roster_of
+from ..procedures.wif.requests import DesignationRequest, DesignationUnit
+from ..procedures.wif.roster import (
+    Designation,
+    Kamikaze,
+    StoredDesignation,
+    as_it_stands,
+    note_designation,
+    note_event,
+)
 from ..procedures.wif.set_up import aircraft_of
 from ..referee.journal import Entry
+from ..referee.models import Posted
 from ..service.callers import Caller, admit
+from ..service.forces import checked
+from ..service.history import anchor
 from ..service.idempotency import Idempotency, once
 from ..store.games import GameAsStored
 from ..store.ids import new_id, now
@@ -16,6 +32,7 @@ from ..store.session import Session
 from ..store.tables import DesignationRow
 from ..text.data import encode
 from ..text.words import matching
+from .counters import tell
 
 
 def _note(journal: list[Entry], text: str, arithmetic: str | None = None) -> None:
@@ -23,40 +40,76 @@ def _note(journal: list[Entry], text: str, arithmetic: str | None = None) -> Non
 
 
 def create(
-    session: Session, caller: Caller, request: DesignationRequest, sent: Idempotency
+    session: Session, caller: Caller, request: DesignationRequest | Posted, sent: Idempotency
 ) -> Designation:
     admit(caller, request.game)
     return show(session, caller, once(session, sent, lambda: _create(session, caller, request)))
 
 
-def _create(session: Session, caller: Caller, request: DesignationRequest) -> str:
-    game = GameAsStored(session, request.game) if request.game else None
+def _in_full(request: DesignationRequest | Posted, game: GameAsStored | None) -> DesignationRequest:
+    if not (game and isinstance(request, Posted)):
+        return cast(DesignationRequest, request)
+    document = dict(request.document)
+    if "units" in document:
+        document["units"] = units_in_full(
+            game, "axis", "aircraft", document["units"], DesignationUnit, "/units"
+        )
+    return checked(DesignationRequest, document)
+
+
+def _pilots_on_the_track(session: Session, request: DesignationRequest) -> int:
+    if request.pilot_track is not None or not request.game:
+        return request.pilot_track or 0
+    with closing(session.each(DesignationRow, "document", game_id=request.game)) as newest_first:
+        last = next(newest_first, None)
+    return StoredDesignation.model_validate_json(last["document"]).pilot_track if last else 0
+
+
+def _counter_of(
+    game: GameAsStored, given: DesignationUnit, pointer: str
+) -> tuple[Counter, list[str]]:
+    """The listed unit, with the values that the request gives, and what those changed."""
+    stated = given.model_dump(include=set(VALUES), exclude_unset=True, exclude_none=True)
+    if (counter := find(game, "axis", given.id)) is None:
+        return Counter(Printed(id=given.id, kind="aircraft", **stated)), []
+    if counter.printed.kind == "ships":
+        raise Illegal(f"{given.id} is listed as a ship.", pointer=pointer, rule="14.8")
+    return counter, reprint(counter, replace(counter.printed, kind="aircraft", **stated))
+
+
+def _create(session: Session, caller: Caller, posted: DesignationRequest | Posted) -> str:
+    game = GameAsStored(session, posted.game) if posted.game else None
     if game and caller.side != "axis":
         raise Forbidden("Only the Axis seat designates kamikazes.")
+    request = _in_full(posted, game)
     check_occasion(request.variant, request.year, request.phase)
     if game:
         check_occasion(game.rules.variant, request.year, request.phase)
-    listed = roster_of(game).units if game else {}
-    units: dict[str, Kamikaze] = {}
-    journal: list[Entry] = []
+    id, units, journal, changes = new_id(), dict[str, Kamikaze](), list[Entry](), list[str]()
     for place, given in enumerate(request.units):
         plane, pointer = aircraft_of(given, "axis"), pointer_to("units", place)
         if plane.id in units:
             raise Malformed(f"The id {plane.id} is used twice.", pointer=f"{pointer}/id")
-        if plane.id in listed and listed[plane.id].status != "destroyed":
-            plane = replace(plane, kamikaze=True)
+        if game:
+            counter, changed = _counter_of(game, given, pointer)
+            listed, changes = counter.now, changes + changed
+            already = plane.kamikaze or (listed.kamikaze and listed.state != "destroyed")
+            plane = replace(plane, id=listed.id, kamikaze=already)
         done = designate(plane, given.location, given.in_supply, pointer)
         _note(journal, f"{plane.id} is designated a kamikaze {done.text}.")
         printed = plane.name, plane.type, plane.build_cost
         units[plane.id] = Kamikaze(
             *printed, True, done.pilot, done.placement, done.status, None, None
         )
-    pilots = [unit.pilot for unit in units.values()]
-    track = request.pilot_track + pilots.count("to_track")
-    arithmetic = f"{request.pilot_track} + {pilots.count('to_track')} = {track}"
+        if game:
+            note_designation(counter, id, units[plane.id], anchor(session, game.id).events)
+            keep(game, "axis", counter)
+    pilots, before = [unit.pilot for unit in units.values()], _pilots_on_the_track(session, request)
+    track = before + pilots.count("to_track")
+    arithmetic = f"{before} + {pilots.count('to_track')} = {track}"
     text = f"Pilot track: {arithmetic}. Pilots lost: {pilots.count('lost')}. It costs nothing."
     _note(journal, text, arithmetic=arithmetic)
-    id = new_id()
+    tell(session, caller, "designates kamikazes", changes + [entry.text for entry in journal])
     document = StoredDesignation(
         id=id,
         game=request.game,
@@ -81,11 +134,9 @@ def _load(session: Session, caller: Caller, id: str) -> StoredDesignation:
 
 
 def _as_it_stands(session: Session, stored: StoredDesignation) -> Designation:
-    """With what its game's combats have done to its units."""
-    if not stored.game:
-        return stored.shown()
-    found = roster_of(GameAsStored(session, stored.game)).designations
-    return next(designation for designation in found if designation.id == stored.id)
+    return (
+        as_it_stands(stored, GameAsStored(session, stored.game)) if stored.game else stored.shown()
+    )
 
 
 def show(session: Session, caller: Caller, id: str) -> Designation:
@@ -101,10 +152,17 @@ def record_event(
             raise Forbidden("Only the Axis seat keeps the roster.")
         if (unit := matching(name, stored.units)) not in stored.units:
             raise NotFound("This designation has no unit with that id.")
-        status, text = befall(unit, _as_it_stands(session, stored).units[unit].status, event)
+        if not (standing := _as_it_stands(session, stored).units[unit]).kamikaze:
+            raise Illegal(f"This designation of {unit} was taken back.", rule="14.8")
+        status, text = befall(unit, standing.status, event)
         cause = event if status == "destroyed" else None
         stored.units[unit] = replace(stored.units[unit], status=status, cause=cause)
         _note(stored.journal, text)
+        game = GameAsStored(session, stored.game) if stored.game else None
+        if game and (counter := find(game, "axis", unit)):
+            note_event(counter, stored.units[unit], anchor(session, game.id).events)
+            keep(game, "axis", counter)
+            tell(session, caller, "changes a counter", [text])
         session.change(DesignationRow, id, document=encode(stored))
         return id
 

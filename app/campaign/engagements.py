@@ -15,6 +15,7 @@ from ..procedures.wif.engagement.state import State
 from ..procedures.wif.odds.sea_models import EngagementOdds, RoundOdds
 from ..procedures.wif.odds.situation import Situation
 from ..procedures.wif.odds.worker import OddsWorker
+from ..referee.models import Posted
 from ..service.callers import Caller, play_for
 from ..store.plays import Ref
 from ..store.session import Session
@@ -26,14 +27,14 @@ ENGAGEMENT = PROCEDURES[EngagementProcedure.name]
 type Position = tuple[Situation, State]
 
 
-def of_request(session: Session, caller: Caller, request: EngagementRequest) -> Position:
+def of_request(session: Session, caller: Caller, request: EngagementRequest | Posted) -> Position:
     situation = odds.of_request(session, caller, request, ENGAGEMENT)
     return situation, ENGAGEMENT.start(situation.battle)
 
 
 def of_stored(session: Session, caller: Caller, id: str) -> Position:
     play = play_for(session, caller, Ref(ENGAGEMENT, id))
-    return odds.situation_of(session, caller, play), play.state
+    return odds.situation_of(session, caller, play, play.state.fight is None), play.state
 
 
 async def whole(worker: OddsWorker, position: Position) -> EngagementOdds:

@@ -5,19 +5,21 @@ from msgspec.structs import asdict, replace
 from ..errors import Conflict, Forbidden, Malformed, pointer_to
 from ..procedures.wif.combat.keys import KAMIKAZES
 from ..procedures.wif.combat.state import State
+from ..procedures.wif.line_order import revealed
 from ..procedures.wif.odds.models import Advice, Comparison
 from ..procedures.wif.odds.situation import Situation
 from ..procedures.wif.odds.worker import OddsWorker
 from ..procedures.wif.orders.models import NO_ORDERS
 from ..procedures.wif.requests import BattleRequest, Options, Weights
 from ..referee.journal import Settled, settled_in
+from ..referee.models import Posted
 from ..referee.procedure import Procedure
 from ..referee.referee import Answer
 from ..schemas.answers import read_answers
-from ..service import answering, opening
+from ..service import answering, forces, opening
 from ..service.callers import Caller, admit, play_for
 from ..service.running import book_in_use, orders_in_force, run
-from ..store.games import load_game
+from ..store.games import GameAsStored, load_game
 from ..store.plays import Play, Ref
 from ..store.session import Session
 from ..text.words import folded, matching
@@ -34,12 +36,27 @@ def _as_settled(procedure: Procedure, held: dict[str, Answer], seat: str) -> dic
     return settled
 
 
+def read[R: BattleRequest](
+    session: Session,
+    caller: Caller,
+    model: type[R],
+    posted: R | Posted,
+    procedure: Procedure = COMBAT,
+) -> R:
+    """The request, with a game's listed units filled in."""
+    if posted.game:
+        admit(caller, posted.game)
+    if not isinstance(posted, Posted):
+        return posted
+    game = GameAsStored(session, posted.game)
+    return forces.checked(model, forces.in_full(procedure, game, posted.document))
+
+
 def of_request(
-    session: Session, caller: Caller, request: BattleRequest, procedure: Procedure = COMBAT
+    session: Session, caller: Caller, posted: BattleRequest | Posted, procedure: Procedure = COMBAT
 ) -> Situation:
     """A what-if. A seat may suppose any orders for either side, since nothing is stored."""
-    if request.game:
-        admit(caller, request.game)
+    request = read(session, caller, procedure.request, posted, procedure)
     game = load_game(session, caller.game) if caller.game else None
     if game:
         options = Options(**asdict(game.options))
@@ -66,15 +83,23 @@ def of_combat(session: Session, caller: Caller, id: str) -> Situation:
     return situation_of(session, caller, play_for(session, caller, Ref(COMBAT, id)))
 
 
-def situation_of(session: Session, caller: Caller, combat: Play) -> Situation:
+def situation_of(
+    session: Session, caller: Caller, combat: Play, in_order: bool = True
+) -> Situation:
+    """As the caller knows it. Without `in_order` his planes keep the places that its state has."""
     if combat.status == "void":
         raise Conflict(f"A void {combat.procedure.noun} has no odds.")
     if combat.rules_version != combat.procedure.rules_version:
         raise Conflict("This combat began under other rules. Post its forces to /v1/odds instead.")
+    if combat.awaits_a_force:
+        raise Conflict("There are no odds until the other side has brought its force.")
     orders = orders_in_force(session, combat, caller.side)
     held = _as_settled(combat.procedure, combat.sheet.held.get(caller.side, {}), caller.side)
-    answers = {**held, **combat.sheet.carried, **settled_in(combat.journal)}
-    return Situation(combat.facts, book_in_use(session, combat), orders, answers)
+    own = [entry for entry in combat.sealed if entry.side == caller.side]
+    answers = {**held, **combat.sheet.carried, **settled_in(combat.journal + own)}
+    plan = combat.plans.get(caller.side, {})
+    facts = revealed(combat.facts, caller.side, plan if in_order else dict(sorted(plan.items())))
+    return Situation(facts, book_in_use(session, combat), orders, answers)
 
 
 def before_declaration(session: Session, caller: Caller, id: str) -> Situation:

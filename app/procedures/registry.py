@@ -7,9 +7,10 @@ from importlib import import_module
 
 from ..charts.book import Book, practice_book
 from ..referee.procedure import Procedure
+from .wif.counters.counter import Counters, counters_of
 from .wif.orders.models import NO_ORDERS, Orders
 from .wif.requests import GameRulesRequest
-from .wif.roster import Roster, roster_of
+from .wif.roster import Roster, list_designated, roster_of
 from .wif.sides import ADJECTIVES as SEATS
 from .wif.sides import SideName
 from .wif.units import GameRules, Options
@@ -17,12 +18,15 @@ from .wif.units import GameRules, Options
 __all__ = [
     "NO_ORDERS",
     "SEATS",
+    "Counters",
     "GameRules",
     "GameRulesRequest",
     "Options",
     "Orders",
     "Roster",
     "SideName",
+    "counters_of",
+    "list_designated",
     "roster_of",
 ]
 

@@ -1,16 +1,28 @@
-"""The questions that a game asks, whatever the procedure: to accept it, and to throw the dice."""
+"""The questions that a game asks, whatever the procedure: a force, an acceptance and a throw."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
+from pydantic import TypeAdapter
 
 from .journal import FAIR_PLAY
 from .keys import Form, own_side
-from .shapes import YES_NO
-from .steps import Decision
+from .shapes import YES_NO, Shape
+from .steps import Decision, Legal
 
 ACCEPT = Form(
     "accept.SIDE", replace(YES_NO, widget="widgets/accept.html"), "whether to accept it", own_side
+)
+FORCES = Form(
+    "forces.SIDE",
+    Shape(
+        TypeAdapter(dict[str, Any] | bool),
+        "widgets/text.html",
+        "your side's object as JSON, or no",
+        YES_NO.from_words,
+    ),
+    "your own force",
+    own_side,
 )
 THROW = Form("throw.N", replace(YES_NO, widget="widgets/throw.html"), "throwing the dice")
 
@@ -25,7 +37,8 @@ def is_games_own(key: str) -> bool:
 
 
 def is_acceptance(key: str) -> bool:
-    return key.startswith(ACCEPT(""))
+    """Bringing one's own force stands for accepting the other."""
+    return key.startswith((ACCEPT(""), FORCES("")))
 
 
 class Acceptance(Decision):
@@ -42,3 +55,20 @@ class Acceptance(Decision):
     def tell(self, value: bool) -> str:
         what = "the correction" if self.correction else "the forces as posted"
         return f"{self.player} {'accepts' if value else 'declines'} {what}"
+
+
+class Bringing(Decision):
+    """The journal's answer is true or false. The force itself goes into the facts."""
+
+    rule: ClassVar[str] = FAIR_PLAY
+    player: str
+
+    def legal(self) -> Legal:
+        return {}
+
+    def ask(self) -> str:
+        return "Which units do you bring? Giving them accepts the other force as it is posted."
+
+    def tell(self, value: bool) -> str:
+        deed = "brings his own force, and accepts" if value else "declines"
+        return f"{self.player} {deed} the other force as posted"

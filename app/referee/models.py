@@ -1,8 +1,10 @@
 """What the request and the reply of every procedure have in common."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from ..errors import Malformed
 from ..text.data import Data, Reply, Value
@@ -14,6 +16,7 @@ MOST_LEVELS = 6
 
 Status = Literal["waiting", "complete", "void"]
 DiceSource = Literal["server", "seed", "entered"]
+ID: TypeAdapter[str] = TypeAdapter(Id)
 
 
 def _shallow(value: Any, levels: int = MOST_LEVELS) -> Any:
@@ -48,6 +51,21 @@ class PlayRequest(Strict):
     """In a game: your own randomness for the dice."""
     commitment: Id | None = None
     """In a game: the commitment that you saw. The request is refused if it has changed."""
+
+
+class Posted(NamedTuple):
+    """A game's request, unchecked: it may name units that only the game can fill in."""
+
+    game: str
+    document: dict[str, Value]
+
+
+def checked_later(document: Any, check: Callable[[Any], Any]) -> Any:
+    """A wrap validator: a request that names a game stays `Posted`, and any other is checked."""
+    if isinstance(document, dict) and (game := document.get("game")) is not None:
+        with suppress(ValidationError):
+            return Posted(ID.validate_python(game, strict=True), document)
+    return check(document)
 
 
 class Dice(Data):

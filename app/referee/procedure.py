@@ -12,26 +12,21 @@ from ..charts.spec import ChartSpec
 from ..text.data import Reply
 from ..text.fields import Strict
 from ..text.words import spelt
-from .consent import ACCEPT, THROW
+from .consent import ACCEPT, FORCES, THROW
 from .keys import Form, Keys
 from .models import PlayRequest, PlaySummary, PlayView
 from .referee import Verdict
 from .sequence import Progress, SequenceOfPlay
 from .sides import Sides
-from .steps import Decision, Table
+from .steps import Decision, Plan, Table
 
 # A heading of a report, and the lines under it.
 type Section = tuple[str, list[str]]
 
 
-class Played(NamedTuple):
-    """One of a game's plays that is neither void nor corrected."""
-
+class OpenPlay(NamedTuple):
     id: str
     number: int
-    status: str
-    # What `Procedure.fates` gave.
-    fates: dict[str, str | None]
 
 
 class GameSoFar(Protocol):
@@ -42,11 +37,22 @@ class GameSoFar(Protocol):
         """The options that the game was made with."""
 
     @property
-    def plays(self) -> Sequence[Played]: ...
+    def flying(self) -> Mapping[str, list[OpenPlay]]:
+        """By folded id: the waiting plays for which `Procedure.flying` gave that unit."""
 
     @property
     def papers(self) -> Sequence[bytes]:
         """The documents that the game keeps for its procedures, oldest first."""
+
+    def has_list(self, side: str) -> bool:
+        """Whether the side has given its list of counters."""
+
+    def counters(self, side: str) -> Sequence[bytes]: ...
+
+    def counter(self, side: str, id: str) -> bytes | None:
+        """The document of a side's unit. Its id may be in any letter case."""
+
+    def keep_counter(self, side: str, id: str, document: bytes) -> None: ...
 
 
 class Opener(NamedTuple):
@@ -54,6 +60,9 @@ class Opener(NamedTuple):
 
     side: str
     game: GameSoFar
+    # The other side, if this seat typed its force too; or if that force is still to come.
+    typed: str | None = None
+    awaited: str | None = None
 
 
 class Deputy(Protocol):
@@ -96,6 +105,8 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     in_games = False
     needs_acceptance = True
     takes_orders = False
+    # Whether its request has a force under each side's name, which a seat can bring for itself.
+    has_forces = False
     # Whether its report gives the results before the journal.
     results_first = False
 
@@ -147,9 +158,37 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     def deputy(self, facts: Facts, side: str, orders: Orders, book: Book, /) -> Deputy | None:
         return None
 
-    def fates(self, facts: Facts, outcome: Any, /) -> dict[str, str | None]:
-        """What became of the units that a game keeps track of."""
-        return {}
+    def in_full(self, game: GameSoFar, side: str, force: Any, /) -> Any:
+        """A side's part of a game's request, still unchecked, with its listed units filled in."""
+        return force
+
+    def hidden(self, facts: Facts, side: str, /) -> tuple[Facts, Plan]:
+        """The facts without what a seat's own force tells of its plan, and that plan."""
+        return facts, {}
+
+    def flying(self, facts: Facts, /) -> list[str]:
+        """The units that should be in no other play of the game while this one waits."""
+        return []
+
+    def carry_over(
+        self, facts: Facts, outcome: Any, id: str, at: int, game: GameSoFar, /
+    ) -> list[str]:
+        """Marks a finished play's results on the game's counters, and says what changed.
+
+        `at` is its place in the game's history.
+        """
+        return []
+
+    def take_back(
+        self,
+        facts: Facts,
+        id: str,
+        units: Mapping[str, Mapping[str, int | bool]],
+        game: GameSoFar,
+        /,
+    ) -> list[str]:
+        """Undoes `carry_over`, and puts these printed values right."""
+        return []
 
     def warnings(self, facts: Facts, number: int, game: GameSoFar, /) -> list[str]:
         """What the other seat should know before he accepts."""
@@ -168,6 +207,7 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     @cached_property
     def keys(self) -> Keys:
         consent = [ACCEPT, THROW] if self.in_games else []
+        consent += [FORCES] if self.has_forces else []
         return Keys([*consent, *self.sequence.moments], self.sides)
 
     @property

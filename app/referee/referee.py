@@ -12,7 +12,7 @@ from ..errors import Illegal, pointer_to
 from ..text.words import counted
 from . import journal as entries
 from .journal import Entry, Question, Settled
-from .steps import Cell, Decision, Roll
+from .steps import Cell, Decision, Plan, Roll
 
 # The seat of a caller who speaks for both sides.
 ANYONE = ""
@@ -70,6 +70,8 @@ class Sources(Struct):
     # None where the players roll.
     dice: Callable[[Roll[Any]], list[int]] | None
     dice_source: str
+    # By side.
+    plans: dict[str, Plan] = {}
 
 
 class Referee:
@@ -140,7 +142,8 @@ class Referee:
     def _decision(self, decision: Decision) -> Entry:
         if (carried := self._carried(decision)) and is_legal(decision, carried.value):
             return self._kept(carried, value=carried.value)
-        if given := self._given(decision, decision.side, decision.check):
+        own = planned(decision, self.sources.plans)
+        if given := self._given(decision, decision.side, own.check):
             given.decided_by = "player"
             return given
         if (only := decision.only()) is not None:
@@ -148,11 +151,11 @@ class Referee:
         # A player whose answer was set aside meant something else than his orders say.
         aside = self.sheet.set_aside
         if not (aside and any(decision.key in aside.get(s, ()) for s in (ANYONE, decision.side))):
-            match self.sources.orders(decision):
+            match self.sources.orders(own):
                 case Ordered(value, decided_by, order):
                     self.disclosed.add(decision.side)
                     return _draft(value=value, decided_by=decided_by, order=order)
-                case None if (unasked := decision.unasked()) is not None:
+                case None if (unasked := own.unasked()) is not None:
                     return _draft(value=unasked, decided_by="as_listed")
         raise Waiting(decision, entries.decision_question(decision))
 
@@ -250,6 +253,11 @@ def set_aside_entry(n: int, need: Need, seat: str, value: Any, why: str) -> Entr
         # The value or the reason would give away a seat's secret answer.
         return Entry(n, need.rule, text, event="set_aside", key=need.key)
     return Entry(n, need.rule, f"{text} {why}", event="set_aside", key=need.key, rejected=value)
+
+
+def planned(decision: Decision, plans: dict[str, Plan]) -> Decision:
+    """The decision as its own side sees it."""
+    return decision.as_planned(plan) if (plan := plans.get(decision.side)) else decision
 
 
 def is_legal(decision: Decision, value: Any) -> bool:

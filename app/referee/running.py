@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..charts.book import PRACTICE_NOTICE
-from .consent import ACCEPT, Acceptance
+from .consent import ACCEPT, FORCES, Acceptance, Bringing
 from .dice import agreed, derive
 from .journal import FAIR_PLAY, Entry
 from .procedure import Procedure
@@ -26,16 +26,27 @@ class Terms(NamedTuple):
     practice: bool
     correction: Correction | None
     in_game: bool
+    # Asked first, where the other seat brings its own force. The opener then accepts.
+    bringing: Bringing | None = None
 
 
-def acceptance_by(
-    procedure: Procedure, seats: Sides, opener: str | None, correction: Correction | None
-) -> Acceptance | None:
-    """In a game every correction needs it, even that of a roll."""
+def consent_to(
+    procedure: Procedure,
+    seats: Sides,
+    opener: str | None,
+    brought_by: str | None,
+    correction: Correction | None,
+) -> tuple[Bringing | None, Acceptance | None]:
+    """In a game every correction needs an acceptance, even that of a roll."""
     if not (opener and (procedure.needs_acceptance or correction)):
-        return None
-    side = seats.other(opener)
-    return Acceptance(ACCEPT(side), side, seats.player(side), str(correction or "") or None)
+        return None, None
+    side = seats.other(brought_by or opener)
+    bringing = None
+    if brought_by:
+        bringing = Bringing(FORCES(brought_by), brought_by, seats.player(brought_by))
+    return bringing, Acceptance(
+        ACCEPT(side), side, seats.player(side), str(correction or "") or None
+    )
 
 
 def agreed_dice(
@@ -45,8 +56,8 @@ def agreed_dice(
 
     def dice(roll: Roll[Any]) -> list[int]:
         theirs = None
-        if terms.acceptance:
-            theirs = next((e.nonce for e in journal if e.key == terms.acceptance.key), None)
+        if consent := terms.bringing or terms.acceptance:
+            theirs = next((e.nonce for e in journal if e.key == consent.key), None)
         return derive(seed, agreed(nonce, theirs), roll.key, roll.pool.count, roll.pool.sides)
 
     return dice
@@ -58,9 +69,13 @@ def proceed[F, S: Progress](
     """Where the play stops, and why. If it waits for nothing and is not done, it was declined."""
     advance = procedure.sequence.advance
     try:
-        if not referee.journal:
-            _announce(terms, referee)
-            procedure.introduce(facts, referee)
+        if terms.bringing and terms.bringing.key not in referee.settled:
+            # The account of the forces waits until both are there.
+            if not referee.decide(terms.bringing):
+                return state, None
+            _announce(procedure, facts, terms, referee)
+        elif not referee.journal:
+            _announce(procedure, facts, terms, referee)
         if terms.acceptance and not referee.decide(terms.acceptance):
             return state, None
         while state.step != DONE:
@@ -70,7 +85,7 @@ def proceed[F, S: Progress](
     return state, None
 
 
-def _announce(terms: Terms, referee: Referee) -> None:
+def _announce(procedure: Procedure, facts: Any, terms: Terms, referee: Referee) -> None:
     if terms.practice:
         referee.note(FAIR_PLAY, PRACTICE_NOTICE)
     if terms.dice_source == "seed" and terms.in_game:
@@ -79,6 +94,7 @@ def _announce(terms: Terms, referee: Referee) -> None:
         referee.note(FAIR_PLAY, "The dice come from the caller's seed: repeatable, for tests only.")
     if terms.correction:
         referee.note(FAIR_PLAY, f"This revision corrects {terms.correction}")
+    procedure.introduce(facts, referee)
 
 
 def void_entry(n: int, noun: str, reason: str, by_both: bool, was: str | None) -> Entry:

@@ -17,14 +17,22 @@ from ..text.words import listed
 
 # What a question says is legal, as JSON. Each kind of decision has its own fields.
 type Legal = Mapping[str, Any]
+# What a side's request said in secret: its units in their order, each with its role.
+type Plan = dict[str, str | None]
 
 
 class Decision(Struct):
     """A player's choice. Answers are plain JSON values, in their canonical spelling."""
 
     rule: ClassVar[str]
+    # Each side answers it in turn, and in a game neither sees the other's answer first.
+    sealed: ClassVar[bool] = False
     key: str
     side: str
+
+    def as_planned(self, plan: Plan) -> Decision:
+        """The choice that is left to a side that has this secret plan."""
+        return self
 
     def only(self) -> Any:
         """The one legal answer, or None if there is a choice."""

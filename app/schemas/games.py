@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..procedures.registry import SEATS, GameRulesRequest, Options, Roster, SideName
+from ..procedures.registry import SEATS, Counters, GameRulesRequest, Options, Roster, SideName
 from ..referee.journal import Question
 from ..referee.models import PlayView
 from ..referee.revisions import LaterDice
@@ -149,6 +149,7 @@ class GameExport(Reply):
     format: int
     game: Game
     roster: Roster
+    counters: Counters
     charts: dict[str, str]
     proposals: list[Proposal]
     records: list[Record]

@@ -60,6 +60,8 @@ class Record(Data, omit_defaults=True):
     """The digest of the revision that this one corrects. In format 1, its whole record."""
     digest: str
     procedure: str = FIRST.name
+    brought_by: str | None = None
+    """The side that was asked to bring its own force."""
     host: str | None = None
     history: Anchor | None = None
     """Through this, the digest covers all that happened earlier in the game."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ..errors import Conflict, Forbidden, Illegal, Malformed, NotFound, pointer_to
 from ..procedures.registry import NO_ORDERS, SEATS
-from ..referee.consent import is_acceptance, is_games_own, is_throw
+from ..referee.consent import FORCES, is_acceptance, is_games_own, is_throw
 from ..referee.journal import Entry, Question, settled_in
 from ..referee.keys import run_of
 from ..referee.models import MOST_ANSWERS
@@ -14,7 +14,7 @@ from ..schemas.answers import AnswerRequest, Given, as_spelt, read_answers
 from ..store.plays import Play, Ref, save_play
 from ..store.session import Session
 from ..text.words import spelt
-from . import corrections, readings, views
+from . import corrections, forces, readings, views
 from .callers import Caller, play_for
 from .running import check_not_frozen, hand_of, run
 from .saving import save_moved
@@ -43,7 +43,7 @@ def answer(session: Session, caller: Caller, ref: Ref, given: Given) -> bytes:
 def answer_question(session: Session, caller: Caller, ref: Ref, given: Given) -> bytes:
     """For an answer to a question that was shown. It is never held for a later one."""
     play = play_for(session, caller, ref)
-    if not given.keys() <= {play.question and play.question.key, *settled_in(play.journal)}:
+    if not given.keys() <= {play.question and play.question.key, *settled_in(play.whole_journal)}:
         noun = ref.procedure.noun
         raise Conflict(
             f"That question is no longer open. This is where the {noun} stands now.",
@@ -71,7 +71,10 @@ def withdraw_answer(session: Session, caller: Caller, ref: Ref, key: str) -> byt
 
 def hold(session: Session, caller: Caller, play: Play, given: Given) -> dict[str, Answer]:
     """Puts a request's answers among those held. Gives the ones that are new."""
-    procedure, settled, fresh = play.procedure, settled_in(play.journal), {}
+    procedure, settled, fresh = play.procedure, settled_in(play.whole_journal), {}
+    # First, since the answers beside it may name the units that it brings.
+    if caller.side == play.brought_by and (key := FORCES(caller.side)) in given:
+        forces.take_force(session, play, key, given[key])
     for answer in list(given.values()):
         if answer.answers:
             given = given | read_answers(procedure.keys, answer.answers, "/answers")

@@ -35,7 +35,7 @@ from .callers import Caller, play_for
 from .history import add_event
 from .idempotency import Idempotency, once
 from .running import book_in_use, check_not_frozen, commit_dice, hand_of, make_void, run
-from .saving import name_of, save_moved, save_void
+from .saving import name_of, save_moved, save_void, take_back
 
 MOST_REVISIONS = 20
 
@@ -149,6 +149,9 @@ def propose(
         history=None,
         disputed=None,
         runs={},
+        brought_by=None,
+        brought=None,
+        sealed=[],
         journal=[],
     )
     if old.game:
@@ -173,7 +176,7 @@ def _check_legal(session: Session, caller: Caller, new: Play, correction: Correc
     trial.sheet.held.clear()
     # A refusal must tell the proposer nothing of the other seat's orders.
     run(session, trial, {}, known_to=caller.side)
-    settled = settled_in(trial.journal)
+    settled = settled_in(trial.whole_journal)
     for key, value in correction.answers.items():
         reached = key in settled or (trial.question and trial.question.key == key)
         if reached and (key not in settled or settled[key].answer != value):
@@ -202,6 +205,7 @@ def conclude(session: Session, caller: Caller, new: Play) -> None:
         annotate(session, old)
         return
     old.corrected_by, old.void_request, old.disputed = new.id, None, None
+    take_back(session, caller.side, old, new.correction)
     reason = f"Corrected by revision {new.revision}."
     if old.status == "waiting":
         make_void(old, Voiding(new.opened_by, reason))

@@ -3,7 +3,7 @@
 from msgspec import json
 
 from ..documents import fingerprint
-from ..procedures.registry import GAME_CHARTS, Roster, roster_of
+from ..procedures.registry import GAME_CHARTS, Roster, counters_of, roster_of
 from ..schemas.games import GameExport
 from ..schemas.plays import RECORD_FORMAT
 from ..store.games import GameAsStored
@@ -30,6 +30,7 @@ def export(session: Session, caller: Caller, id: str) -> GameExport:
         format=RECORD_FORMAT,
         game=game,
         roster=roster(session, caller, id),
+        counters=counters_of(GameAsStored(session, id)),
         charts={chart: books.export(session, caller, game.charts, chart) for chart in GAME_CHARTS},
         proposals=confirming.list_proposals(session, caller, id).items,
         records=[verbatim(records.sealed(session, ref).json) for ref in finished],

@@ -3,7 +3,7 @@
 from ..errors import Conflict, Forbidden, NotFound
 from ..procedures.registry import NO_ORDERS, Orders
 from ..referee.consent import is_games_own
-from ..referee.referee import Referee, Sheet, Sources
+from ..referee.referee import Referee, Sheet, Sources, planned
 from ..referee.running import proceed
 from ..referee.steps import Decision
 from ..store.games import load_game, save_game
@@ -71,10 +71,13 @@ def preset(session: Session, caller: Caller, ref: Ref) -> Value:
     """What the caller's orders, or else the default ones, would answer to the open decision."""
     play = play_for(session, caller, ref)
     # This table gives no answers, so it stops at the open question.
-    table = Referee(play.journal, Sheet(), Sources(lambda _: "ask", lambda _: None, None, ""), {})
+    table = Referee(
+        play.whole_journal, Sheet(), Sources(lambda _: "ask", lambda _: None, None, ""), {}
+    )
     _, waiting = proceed(ref.procedure, play.facts, play.state, play.terms, table)
     if not (waiting and isinstance(need := waiting.need, Decision)) or is_games_own(need.key):
         return None
+    own = planned(need, play.plans) if need.side == caller.side else need
     orders = orders_in_force(session, play, caller.side).get(need.side, NO_ORDERS)
     deputy = ref.procedure.deputy(play.facts, need.side, orders, book_in_use(session, play))
-    return deputy.assume(need) if deputy else None
+    return deputy.assume(own) if deputy else None

@@ -58,6 +58,8 @@ def sealed(session: Session, ref: Ref) -> Sealed:
     }
     if play.record_format == 1 and play.corrects and play.accepted:
         document["previous"] = Raw(sealed(session, ref._replace(id=play.corrects)).json)
+    if play.brought_by:
+        document["brought_by"] = play.brought_by
     if play.history:
         document |= {"host": play.host or NEITHER, "history": play.history}
     # The digest is of one spelling of the JSON, with its keys sorted.

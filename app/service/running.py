@@ -4,16 +4,20 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..charts.book import Book, Found
 from ..documents import fingerprint
 from ..errors import Conflict
 from ..procedures.registry import NO_ORDERS, SEATS, Orders
 from ..referee.consent import is_games_own, is_throw
+from ..referee.journal import decision_question
 from ..referee.keys import runs_over
 from ..referee.models import Voiding
 from ..referee.procedure import Deputy
-from ..referee.referee import ANYONE, Answer, Ordered, Referee, Sources, Verdict
+from ..referee.referee import ANYONE, Answer, Ordered, Referee, Sources, Verdict, planned
 from ..referee.running import agreed_dice, proceed, void_entry
+from ..referee.sealing import seal
 from ..referee.sequence import DONE
 from ..referee.steps import Cell, Decision, Roll
 from ..referee.throws import GuestsDice, Hand
@@ -111,11 +115,15 @@ def run(
             return found
         return Found(own.value, "earlier_reading") if (own := book.find(*place)) else None
 
-    sources = Sources(by_orders, look_up, _dice(play, fresh, hand), play.dice_source)
+    sources = Sources(by_orders, look_up, _dice(play, fresh, hand), play.dice_source, play.plans)
+    entries, written = len(play.journal), len(play.journal) + len(play.sealed)
+    # In place, since the dice write each throw into this list.
+    play.journal += play.whole_journal[entries:] if play.sealed else ()
     referee = Referee(play.journal, play.sheet, sources, fresh)
-    entries = len(play.journal)
     play.state, waiting = proceed(procedure, play.facts, play.state, terms, referee)
-    play.question = waiting.question if waiting else None
+    moved = len(play.journal) > written
+    play.sealed = seal(play.journal, entries, waiting) if play.game else []
+    play.question, play.own_question = waiting.question if waiting else None, None
     proposals.note_cells_used(session, play, play.journal[entries:])
     if waiting and isinstance(need := waiting.need, Decision):
         deputy = (
@@ -124,7 +132,11 @@ def run(
             else procedure.deputy(play.facts, need.side, NO_ORDERS, book)
         )
         waiting.question.suggested = deputy.assume(need) if deputy else None
-    if len(play.journal) > entries:
+        if deputy and (own := planned(need, play.plans)) is not need:
+            play.own_question = replace(decision_question(own), suggested=deputy.assume(own))
+    if play.posting and play.accepted:
+        play.posting = None
+    if moved:
         # A request to void lapses, or the opponent could see more dice before he answered it.
         play.void_request = None
         if play.rules_version.split("+")[-1] != procedure.rules_version:
@@ -137,7 +149,7 @@ def run(
     elif not waiting:
         declined = play.journal[-1]
         make_void(play, Voiding(declined.side, declined.note or "Declined."))
-    return len(play.journal) > entries
+    return moved
 
 
 def run_game_on(session: Session, caller: Caller) -> None:
@@ -150,7 +162,8 @@ def run_game_on(session: Session, caller: Caller) -> None:
 
 def make_void(play: Play, voiding: Voiding, by_both: bool = False, was: str | None = None) -> None:
     play.status, play.void = "void", voiding
-    play.question = play.void_request = play.disputed = None
+    play.question = play.own_question = play.void_request = play.disputed = None
+    play.sealed = []
     n, noun = len(play.journal) + 1, play.procedure.noun
     play.journal.append(void_entry(n, noun, voiding.reason, by_both, was))
     stamp(play, -1)

@@ -3,7 +3,9 @@
 from functools import partial
 
 from ..procedures.registry import SEATS
+from ..referee.revisions import Correction
 from ..schemas.plays import RECORD_FORMAT
+from ..store.games import GameAsStored
 from ..store.plays import Play, Ref, annotate, save_play
 from ..store.session import Session
 from . import records
@@ -27,6 +29,10 @@ def save_moved(session: Session, caller: Caller, play: Play, new: bool = False) 
             caller.side,
             about=play.ref,
         )
+    if play.game and play.status == "complete":
+        if play.counted_at is None:
+            play.counted_at = anchor(session, play.game).events
+        _tell_of_counters(session, caller.side, play, carry_over(session, play, play.counted_at))
     _seal(session, play)
     save_play(session, play, new)
     tell_standing(session, caller.side, play)
@@ -36,6 +42,31 @@ def save_void(session: Session, side: str | None, play: Play) -> None:
     _seal(session, play)
     annotate(session, play)
     tell_standing(session, side, play)
+
+
+def carry_over(session: Session, play: Play, at: int) -> list[str]:
+    """Marks its results on its game's counters."""
+    procedure, game = play.procedure, GameAsStored(session, play.game or "")
+    outcome = procedure.outcome_of(play.facts, play.state)
+    return procedure.carry_over(play.facts, outcome, play.id, at, game)
+
+
+def take_back(
+    session: Session, side: str, play: Play, correction: Correction | None = None
+) -> None:
+    """Its results no longer count for its game's counters."""
+    if play.game:
+        units, game = correction.units if correction else {}, GameAsStored(session, play.game)
+        changes = play.procedure.take_back(play.facts, play.id, units, game)
+        _tell_of_counters(session, side, play, changes, "With {} taken back")
+
+
+def _tell_of_counters(
+    session: Session, side: str, play: Play, changes: list[str], cause: str = "After {}"
+) -> None:
+    if play.game and changes:
+        text = f"{cause.format(name_of(play).lower())}: {' '.join(changes)}"
+        add_event(session, play.game, "counters.changed", text, side, about=play.ref)
 
 
 def _seal(session: Session, play: Play) -> None:
@@ -66,7 +97,12 @@ def tell_standing(session: Session, side: str | None, play: Play) -> None:
     digest = records.sealed(session, play.ref).digest
     if play.void is None:
         tell("combat.complete", f"{name_of(play)} is complete.", record=digest)
-    elif not play.accepted and play.void.by != play.opened_by:
+    elif not play.accepted and play.void.by != _proposer(play):
         tell("combat.declined", f"{name_of(play)} is declined: {play.void.reason}", record=digest)
     else:
         tell("combat.void", f"{name_of(play)} is void: {play.void.reason}", record=digest)
+
+
+def _proposer(play: Play) -> str | None:
+    """Whose force, or correction, was the last to be offered."""
+    return play.brought_by if play.brought else play.opened_by

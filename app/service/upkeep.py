@@ -1,17 +1,17 @@
 """What a database needs before it is served: a history for every game, and care after a restore."""
 
-from ..procedures.registry import SEATS
+from ..procedures.registry import SEATS, list_designated
 from ..referee.dice import new_seed
 from ..referee.throws import new_seed_entry
 from ..store.backups import backup_date, mark_as_backup
-from ..store.games import StoredGame, load_game, save_game
+from ..store.games import GameAsStored, StoredGame, load_game, save_game
 from ..store.plays import Play, annotate, load_play, refs_where
 from ..store.session import Session
 from ..store.tables import EventRow, GameRow, TokenRow
 from . import seats
 from .history import add_event
 from .running import stamp
-from .saving import name_of, tell_standing
+from .saving import carry_over, name_of, tell_standing
 
 
 def upkeep(session: Session) -> None:
@@ -28,12 +28,14 @@ def upkeep(session: Session) -> None:
 
 
 def _start_history(session: Session, game: StoredGame) -> None:
-    """A game of release 0.1.0 has none. Its records join it as they are, digests and all."""
+    """A game of release 0.1.0 has none, and no counters. Its records join it as they are."""
     text = f"The history of this game starts here, with what it had played. {seats.terms_of(game)}"
     add_event(session, game.id, "game.started", text)
     for ref in refs_where(session, game_id=game.id):
         play = load_play(session, ref)
         tell_standing(session, None, play)
+        if play.status == "complete" and not play.corrected_by:
+            carry_over(session, play, play.number or 0)
         if play.corrected_by:
             add_event(
                 session,
@@ -42,6 +44,7 @@ def _start_history(session: Session, game: StoredGame) -> None:
                 f"{name_of(play)} no longer counts.",
                 about=ref,
             )
+    list_designated(GameAsStored(session, game.id))
 
 
 def _renew_seed(session: Session, play: Play) -> None:

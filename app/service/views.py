@@ -33,15 +33,18 @@ def view_of(session: Session, caller: Caller, ref: Ref) -> PlayView:
 def _for_seat(session: Session, caller: Caller, ref: Ref) -> dict[str, object]:
     """The fields of the view that are worked out for each reading."""
     play = load_play(session, ref)
-    question = with_warnings(play, GameAsStored(session, caller.game or ""))
+    question = question_for(caller, play, GameAsStored(session, caller.game or ""))
     return vars(seat_part(play, caller.side, _unconfirmed(session, play))) | {"question": question}
 
 
-def with_warnings(play: Play, game: GameSoFar) -> Question | None:
+def question_for(caller: Caller, play: Play, game: GameSoFar) -> Question | None:
     """The open question. An acceptance says where the play differs from what the game knows."""
+    if play.own_question and play.own_question.side == caller.side:
+        return play.own_question
     if not ((question := play.question) and is_acceptance(question.key)):
         return question
-    warnings = play.procedure.warnings(play.facts, play.number or 0, game)
+    # The list already shows the results of the revision that a correction would replace.
+    warnings = [] if play.corrects else play.procedure.warnings(play.facts, play.number or 0, game)
     return replace(question, text=" ".join([question.text, *warnings]), warnings=warnings)
 
 

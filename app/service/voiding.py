@@ -12,7 +12,7 @@ from .callers import Caller, play_for
 from .history import add_event
 from .idempotency import Idempotency, once
 from .running import check_not_frozen, make_void
-from .saving import name_of, save_void
+from .saving import name_of, save_void, take_back
 
 
 def void(
@@ -51,6 +51,8 @@ def _void(session: Session, caller: Caller, ref: Ref, request: VoidRequest) -> s
             return play.id
         voiding = asked
     was = records.sealed(session, ref).digest if play.status == "complete" else None
+    if was:
+        take_back(session, caller.side, play)
     make_void(play, voiding, by_both, was)
     if play.corrects and not play.accepted:
         corrections.conclude(session, caller, play)

@@ -3,7 +3,6 @@
 from functools import partial
 
 from ..procedures.registry import SEATS
-from ..referee.consent import is_acceptance
 from ..referee.throws import host_in_words
 from ..schemas.games import Task, Waiting
 from ..store.games import GameAsStored
@@ -39,9 +38,8 @@ def waiting(session: Session, caller: Caller, id: str) -> Waiting:
         )
         question = None if play.proposed_correction else play.question
         if question and question.side in (caller.side, None):
-            if is_acceptance(question.key):
-                asked = views.with_warnings(load_play(session, Ref(procedure, play.id)), game)
-                question = asked or question
+            whole = load_play(session, Ref(procedure, play.id))
+            question = views.question_for(caller, whole, game) or question
             tasks.append(about(kind="question", text=question.text, question=question))
         if (void := play.void_request) and void.by != caller.side:
             text = f"{SEATS.player(void.by)} asks to void it: {void.reason}"

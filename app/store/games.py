@@ -2,16 +2,20 @@
 
 from functools import cached_property
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from ..errors import not_found
 from ..procedures.registry import GameRules, Orders
 from ..referee.dice import commitment_to, new_seed, seed_from
-from ..referee.models import DiceSource, PlaySummary
-from ..referee.procedure import Played
+from ..referee.models import DiceSource
+from ..referee.procedure import OpenPlay
 from ..referee.throws import NEITHER
 from ..text.data import decoder, encode
+from ..text.words import folded
 from .plays import read_ledger
 from .session import Session
-from .tables import DesignationRow, GameRow, PlayRow
+from .tables import CounterRow, DesignationRow, GameRow, PlayRow
 
 MOST_ALERTS = 50
 
@@ -37,6 +41,8 @@ class StoredGame(GameRules):
     test: bool = False
     # By seat: what it has yet to read.
     alerts: dict[str, list[str]] = {}
+    # The sides that have given a list of counters.
+    lists: list[str] = []
 
     @property
     def commitment(self) -> str | None:
@@ -57,7 +63,12 @@ class StoredGame(GameRules):
             self.alerts[side] = [*self.alerts.get(side, ()), text][-MOST_ALERTS:]
 
 
-_read = decoder(StoredGame)
+class _Name(Struct):
+    id: str
+    number: int
+
+
+_read, _name = decoder(StoredGame), decoder(_Name)
 
 
 def load_game(session: Session, id: str) -> StoredGame:
@@ -86,11 +97,28 @@ class GameAsStored:
         return [row["document"] for row in rows]
 
     @cached_property
-    def plays(self) -> list[Played]:
-        found = []
-        for row in self.session.all(PlayRow, "summary ledger", game_id=self.id):
-            play = PlaySummary.model_validate_json(row["summary"])
-            if play.status != "void" and not play.corrected_by:
-                fates = read_ledger(row["ledger"]).fates
-                found.append(Played(play.id, play.number or 0, play.status, fates))
+    def flying(self) -> dict[str, list[OpenPlay]]:
+        found: dict[str, list[OpenPlay]] = {}
+        for row in self.session.all(PlayRow, "summary ledger", game_id=self.id, status="waiting"):
+            for unit in read_ledger(row["ledger"]).flying:
+                found.setdefault(folded(unit), []).append(OpenPlay(*astuple(_name(row["summary"]))))
         return found
+
+    def has_list(self, side: str) -> bool:
+        return side in self.rules.lists
+
+    def counters(self, side: str) -> list[bytes]:
+        rows = self.session.all(CounterRow, "document", list=f"{self.id}/{side}")
+        return [row["document"] for row in rows]
+
+    def counter(self, side: str, id: str) -> bytes | None:
+        row = self.session.one(CounterRow, "document", id=self._key(side, id))
+        return row["document"] if row else None
+
+    def keep_counter(self, side: str, id: str, document: bytes) -> None:
+        key = self._key(side, id)
+        self.session.put(CounterRow, key, list=f"{self.id}/{side}", document=document)
+
+    def _key(self, side: str, id: str) -> str:
+        # An id is looked up before it is checked, so it may hold a lone surrogate.
+        return f"{self.id}/{side}/{folded(id).encode(errors='replace').decode()}"

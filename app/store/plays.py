@@ -16,10 +16,12 @@ from ..referee.models import Dice, DiceSource, Dispute, PlaySummary, SeatPart, S
 from ..referee.procedure import Procedure
 from ..referee.referee import ANYONE, Sheet
 from ..referee.revisions import Correction
-from ..referee.running import Terms, acceptance_by
+from ..referee.running import Terms, consent_to
+from ..referee.sealing import unsealed
+from ..referee.steps import Plan
 from ..referee.throws import guest_of
 from ..schemas.history import Anchor
-from ..text.data import Reply, decoder, encode, members
+from ..text.data import Reply, Value, decoder, encode, members
 from .session import Row, Session
 from .tables import PlayRow
 
@@ -29,6 +31,14 @@ class Ref(NamedTuple):
 
     procedure: Procedure
     id: str
+
+
+class Posting(Struct):
+    """The opener's request, which is kept until the play is accepted."""
+
+    as_sent: dict[str, Value]
+    # With his listed units as they were then, while the other force is awaited.
+    in_full: dict[str, Value] | None = None
 
 
 class Play[Facts = Any, State = Any](Struct, omit_defaults=True):
@@ -66,6 +76,17 @@ class Play[Facts = Any, State = Any](Struct, omit_defaults=True):
     proposed_correction: str | None = None
     host: str | None = None
     disputed: Dispute | None = None
+    # The side that was asked to bring its own force, and a digest of what it sent.
+    brought_by: str | None = None
+    brought: str | None = None
+    posting: Posting | None = None
+    # By side: what its own force said of its line-up.
+    plans: dict[str, Plan] = {}
+    # Entries that the other seat may not see yet, and the open question as its own seat sees it.
+    sealed: list[Entry] = []
+    own_question: Question | None = None
+    # Its place in the game's history, fixed when its first revision is complete.
+    counted_at: int | None = None
     # These three are fixed when it ends, for its record.
     record_format: int = 1
     history: Anchor | None = None
@@ -83,8 +104,20 @@ class Play[Facts = Any, State = Any](Struct, omit_defaults=True):
 
     @property
     def terms(self) -> Terms:
-        acceptance = acceptance_by(self.procedure, SEATS, self.opened_by, self.correction)
-        return Terms(acceptance, self.dice_source, self.practice, self.correction, bool(self.game))
+        correction, in_game = self.correction, bool(self.game)
+        bringing, acceptance = consent_to(
+            self.procedure, SEATS, self.opened_by, self.brought_by, correction
+        )
+        return Terms(acceptance, self.dice_source, self.practice, correction, in_game, bringing)
+
+    @property
+    def whole_journal(self) -> list[Entry]:
+        """With the sealed entries."""
+        return unsealed(self.journal, self.sealed)
+
+    @property
+    def awaits_a_force(self) -> bool:
+        return bool(self.brought_by and not self.brought)
 
     @property
     def guest(self) -> str | None:
@@ -106,7 +139,8 @@ class Ledger(Struct):
     """What a book and a game need to know of a play, without reading all of it."""
 
     cells: list[UsedCell] = []
-    fates: dict[str, str | None] = field(default={}, name="kamikazes")
+    # By id. Only the keys are used.
+    flying: dict[str, str | None] = field(default={}, name="kamikazes")
 
 
 class _Journal(Struct):
@@ -160,13 +194,13 @@ def _summary(play: Play) -> PlaySummary:
     return model(**copied, **derived)
 
 
-def _ledger(play: Play, outcome: Reply) -> Ledger:
+def _ledger(play: Play) -> Ledger:
     cells = [
         UsedCell(**asdict(entry.place), key=key, used=entry.value, from_book=entry.source == "book")
         for key, entry in settled_in(play.journal).items()
         if entry.place and not entry.book_value
     ]
-    return Ledger(cells, play.procedure.fates(play.facts, outcome))
+    return Ledger(cells, dict.fromkeys(play.procedure.flying(play.facts)))
 
 
 def _said_of(play: Play) -> dict[str, object]:
@@ -195,10 +229,10 @@ def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | 
 
 
 def save_play(session: Session, play: Play, new: bool = False) -> None:
-    summary, outcome, view = view_parts(play)
+    summary, _, view = view_parts(play)
     book = None if play.book == PRACTICE else play.book
     columns = _columns(play, summary, view)
-    columns["ledger"] = encode(_ledger(play, outcome)) if book else b"{}"
+    columns["ledger"] = encode(_ledger(play)) if book else b"{}"
     if new:
         session.add(
             PlayRow, id=play.id, game_id=play.game, book_id=book, procedure=play.kind, **columns

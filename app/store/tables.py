@@ -40,6 +40,7 @@ class PlayRow(SQLModel, table=True):
     __table_args__ = (
         Index("ix_combats_book_id", "book_id", sqlite_where=text("book_id IS NOT NULL")),
         Index("ix_combats_procedure", "game_id", "procedure"),
+        Index("ix_combats_status", "game_id", "status"),
     )
     seq: int | None = Field(default=None, primary_key=True)
     id: str = Field(unique=True, index=True)
@@ -49,7 +50,7 @@ class PlayRow(SQLModel, table=True):
     procedure: str
     # Small columns come first: SQLite reads through the earlier ones to reach a later one.
     summary: bytes
-    # The chart cells that it used, and the fates that its game keeps track of.
+    # The chart cells that it used, and the units that it ties up.
     ledger: bytes
     # The public answer, serialised once and never recomputed.
     view: bytes
@@ -71,6 +72,15 @@ class DesignationRow(SQLModel, table=True):
     seq: int | None = Field(default=None, primary_key=True)
     id: str = Field(unique=True, index=True)
     game_id: str | None = Field(default=None, foreign_key="games.id", index=True)
+    document: bytes
+
+
+class CounterRow(SQLModel, table=True):
+    __tablename__ = "counters"
+    # The list's name, and the unit's id in lower case.
+    id: str = Field(primary_key=True)
+    # The game's id and the side.
+    list: str = Field(index=True)
     document: bytes
 
 

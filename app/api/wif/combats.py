@@ -1,5 +1,7 @@
 """The routes about combats that no other procedure has."""
 
+from typing import Annotated
+
 from fastapi import Response
 
 from ...campaign import combats, odds
@@ -9,6 +11,7 @@ from ...schemas.books import Coverage
 from ...service import books
 from ...service.callers import book_for
 from ..call import Call, router
+from ..description import FROM_THE_LIST
 
 routes = router("Combats")
 
@@ -20,7 +23,9 @@ async def get_next_round(call: Call, id: str) -> Response:
 
 
 @routes.post("/v1/chart-books/{id}/coverage", response_model=Coverage)
-async def get_coverage(call: Call, id: str, request: CombatRequest) -> Response:
+async def get_coverage(
+    call: Call, id: str, request: Annotated[CombatRequest, FROM_THE_LIST]
+) -> Response:
     """The cells that this combat could need, and which of them the book lacks."""
     book = call.database.read(book_for, call.caller, id).book
     battle = call.database.read(odds.of_request, call.caller, request).battle

@@ -8,14 +8,14 @@ from ...campaign import designations
 from ...procedures.wif.requests import DesignationRequest, EventRequest
 from ...procedures.wif.roster import Designation
 from ..call import Call, router
-from ..description import examples
+from ..description import FROM_THE_LIST, examples
 
 routes = router("Designations")
 
 
 @routes.post("/v1/designations", status_code=201, response_model=Designation)
 async def designate(
-    call: Call, request: Annotated[DesignationRequest, examples("designation")]
+    call: Call, request: Annotated[DesignationRequest, FROM_THE_LIST, examples("designation")]
 ) -> Response:
     """Designates kamikazes under the replacement rule. One bad unit refuses them all."""
     view = await call.database.write(designations.create, call.caller, request, call.idempotency)

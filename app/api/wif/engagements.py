@@ -10,11 +10,11 @@ from ...procedures.wif.odds.models import Advice
 from ...procedures.wif.odds.sea_models import EngagementOdds, RoundOdds
 from ...procedures.wif.requests import Weights
 from ..call import Call, router
-from ..description import examples
+from ..description import FROM_THE_LIST, examples
 from ..leaving import while_connected
 
 routes = router("Odds")
-Posted = Annotated[EngagementRequest, examples("east-china-sea")]
+Posted = Annotated[EngagementRequest, FROM_THE_LIST, examples("east-china-sea")]
 Plays = Annotated[
     int | None, Query(ge=1, le=100_000, description="More than the usual 300, for a closer bound.")
 ]

@@ -2,9 +2,9 @@
 
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from ...errors import Malformed
 from ...referee.models import PlayRequest
@@ -57,13 +57,12 @@ def _power(text: str) -> str:
 Power = Annotated[Id, AfterValidator(_power)]
 
 
-class Aircraft(Strict):
+class PrintedAircraft(Strict):
     id: Id
     type: Annotated[AircraftType, Upper]
     name: Name | None = None
     power: Power | None = None
     """`japan` on the Axis side if left out."""
-    role: Annotated[Literal["fighter", "bomber"], AnyCase] | None = None
     air_to_air: Factor = 0
     air_to_sea: Factor | None = None
     tactical: Factor | None = None
@@ -71,6 +70,10 @@ class Aircraft(Strict):
     """The cost without the pilot."""
     bracketed: bool = False
     deaths_head: Annotated[Literal["black", "white"], AnyCase] | None = None
+
+
+class Aircraft(PrintedAircraft):
+    role: Annotated[Literal["fighter", "bomber"], AnyCase] | None = None
     carrier: Id | None = None
     """The id of a ship on its side."""
     kamikaze: bool = False
@@ -79,18 +82,25 @@ class Aircraft(Strict):
     """Replacement: a kamikaze that has had its first abort."""
 
 
-class AnyShip(Strict):
+class PrintedShip(Strict):
     id: Id
     defense: Factor
     name: Name | None = None
     type: Annotated[Id, Upper] | None = None
     power: Power | None = None
     anti_air: Factor = 0
-    damaged: bool = False
-    """The factors above are the printed ones, even for a damaged ship."""
     build_cost: Factor | None = None
     count: Annotated[int, Field(ge=1, le=MOST_SHIPS)] | None = None
     """This many like ships, `ID-1` to `ID-N`."""
+
+    @property
+    def ids(self) -> list[str]:
+        return [f"{self.id}-{n + 1}" for n in range(self.count)] if self.count else [self.id]
+
+
+class AnyShip(PrintedShip):
+    damaged: bool = False
+    """The factors above are the printed ones, even for a damaged ship."""
 
 
 class Ship(AnyShip):
@@ -98,10 +108,36 @@ class Ship(AnyShip):
     """In a port attack: at sea. Its planes fly, but it has no guns and cannot be hit."""
 
 
-class GroundUnit(Strict):
+class PrintedGroundUnit(Strict):
     id: Id
     name: Name | None = None
+
+
+class GroundUnit(PrintedGroundUnit):
     kamikaze: bool = False
+
+
+def _or_from_the_list(schema: dict[str, Any]) -> None:
+    about = "In a game: a listed unit's id"
+    particular = {
+        "type": "object",
+        "title": "TakenUnit",
+        "required": ["id"],
+        "properties": {"id": {"type": "string"}},
+        "description": f"{about}, with what is particular to this fight.",
+    }
+    by_id = {"type": "string", "description": f"{about}."}
+    schema["items"] = {"anyOf": [schema["items"], particular, by_id]}
+
+
+def up_to(most: int) -> Any:
+    """A list of units. Those that a game lists are filled in before it is checked."""
+    return Field(max_length=most, json_schema_extra=_or_from_the_list)
+
+
+def _either_side_may_wait(schema: dict[str, Any]) -> None:
+    schema.pop("required", None)
+    schema["description"] = "Give both sides, unless the other seat of a game brings its own."
 
 
 class AnyForce(Strict):
@@ -111,9 +147,9 @@ class AnyForce(Strict):
 
 
 class Force(AnyForce):
-    aircraft: Annotated[list[Aircraft], Field(max_length=MOST_AIRCRAFT)] = []
-    ships: Annotated[list[Ship], Field(max_length=MOST_SHIPS)] = []
-    ground_units: Annotated[list[GroundUnit], Field(max_length=MOST_GROUND_UNITS)] = []
+    aircraft: Annotated[list[Aircraft], up_to(MOST_AIRCRAFT)] = []
+    ships: Annotated[list[Ship], up_to(MOST_SHIPS)] = []
+    ground_units: Annotated[list[GroundUnit], up_to(MOST_GROUND_UNITS)] = []
     surprise_points: Factor = 0
     flak: Factor = 0
     """The anti-air factors of its guns on land. There is none in a naval air combat."""
@@ -133,6 +169,8 @@ class GameRulesRequest(Strict):
 
 
 class BattleRequest(PlayRequest):
+    model_config = ConfigDict(json_schema_extra=_either_side_may_wait)
+
     variant: VariantName | None = None
     """Required, unless the game supplies it."""
     year: Year | None = None
@@ -209,10 +247,11 @@ class DesignationRequest(Strict):
     variant: VariantName = "replacement"
     year: Year
     phase: Annotated[Id, AnyCase] = "reinforcement"
-    pilot_track: Count = 0
-    units: Annotated[list[DesignationUnit], Field(min_length=1, max_length=MOST_AIRCRAFT)]
+    pilot_track: Count | None = None
+    """If left out: 0, or what the game's last designation left."""
+    units: Annotated[list[DesignationUnit], Field(min_length=1), up_to(MOST_AIRCRAFT)]
     game: Id | None = None
-    """Puts the units on this game's roster."""
+    """Marks the units as kamikazes in this game's list of counters."""
 
 
 class EventRequest(Strict):

@@ -1,11 +1,14 @@
-"""A game's kamikazes: what was designated, and what became of each."""
+"""Designations, and the roster: the kamikazes among a game's counters, by designation."""
 
-from msgspec.structs import asdict
+from itertools import dropwhile, takewhile
+
+from msgspec.structs import asdict, replace
 
 from ...referee.journal import Entry
 from ...referee.procedure import GameSoFar
 from ...text.data import Data, Reply
-from .units import Battle
+from ...text.words import folded
+from .counters.counter import Change, Counter, Printed, find, keep
 
 
 class Kamikaze(Data):
@@ -13,6 +16,7 @@ class Kamikaze(Data):
     type: str
     build_cost: int | None
     kamikaze: bool
+    """False once its owner has taken the designation back."""
     pilot: str
     """`to_track`, `lost` or `none`."""
     placement: str
@@ -42,7 +46,7 @@ class Designation(Reply):
 
 
 class StoredDesignation(Designation):
-    # How many combats the game had, so that only later ones can spend these units.
+    # How many combats the game had.
     combats: int
 
     def shown(self) -> Designation:
@@ -54,50 +58,62 @@ class Roster(Reply):
     designations: list[Designation]
 
 
-def roster_of(game: GameSoFar, apart_from: int | None = None) -> Roster:
-    """With what the game's combats, save one by number, did to the units."""
-    found = [StoredDesignation.model_validate_json(paper) for paper in game.papers]
-    for combat in game.plays if found else ():
-        for id, fate in combat.fates.items() if combat.number != apart_from else ():
-            # A counter can be rebuilt and designated again, so take its last designation before.
-            earlier = [d.units[id] for d in found if id in d.units and d.combats < combat.number]
-            if not earlier or (unit := earlier[-1]).status == "destroyed":
-                continue
-            if fate == "destroyed" and combat.status == "complete":
-                unit.status, unit.cause, unit.combat = "destroyed", "combat", combat.id
-            elif combat.status == "waiting":
-                unit.combat = combat.id
+def note_designation(counter: Counter, designation: str, unit: Kamikaze, at: int) -> None:
+    on_spiral = unit.placement == "arrives_as_usual"
+    counter.add(Change(at, "ready", designation=designation, kamikaze=True, on_spiral=on_spiral))
+
+
+def note_event(counter: Counter, unit: Kamikaze, at: int) -> None:
+    """The unit has arrived, or has been destroyed outside combat."""
+    destroyed = unit.status == "destroyed"
+    counter.add(Change(at, "destroyed" if destroyed else None, cause=unit.cause, on_spiral=False))
+
+
+def as_it_stands(stored: StoredDesignation, game: GameSoFar) -> Designation:
+    """With what the list says has become of its units."""
+    shown = stored.shown()
+    shown.units = {id: _standing(stored.id, id, unit, game) for id, unit in stored.units.items()}
+    return shown
+
+
+def _standing(designation: str, id: str, designated: Kamikaze, game: GameSoFar) -> Kamikaze:
+    if (counter := find(game, "axis", id)) is None:
+        return designated
+    first, *later = dropwhile(lambda change: change.designation != designation, counter.changes)
+    # A counter can be rebuilt and designated again, and that is another designation's story.
+    own = list(takewhile(lambda change: change.kamikaze is None, later))
+    unit, current = counter.after([first, *own]), own == later
+    if unit.state == "destroyed":
+        return replace(designated, status="destroyed", cause=unit.cause, combat=unit.since)
+    flying = game.flying.get(folded(id)) if current else None
+    return replace(
+        designated,
+        kamikaze=current,
+        status="on_spiral" if unit.on_spiral else "on_map",
+        cause=None,
+        combat=flying[-1].id if flying else None,
+    )
+
+
+def roster_of(game: GameSoFar) -> Roster:
+    found = [as_it_stands(StoredDesignation.model_validate_json(p), game) for p in game.papers]
     units = {
         id: RosterUnit(**asdict(unit), designation=designation.id)
         for designation in found
         for id, unit in designation.units.items()
     }
-    return Roster(units=units, designations=[designation.shown() for designation in found])
+    return Roster(units=units, designations=found)
 
 
-def warnings(battle: Battle, number: int, game: GameSoFar) -> list[str]:
-    """Where the posted kamikazes differ from the roster. The board stays the authority."""
-    if battle.variant != "replacement":
-        return []
-    units = roster_of(game, number).units
-    others = (c for c in game.plays if c.status == "waiting" and c.number != number)
-    busy = {id: combat.number for combat in others for id in combat.fates}
-    found = []
-    for plane in battle.axis.aircraft:
-        id, unit = plane.id, units.get(plane.id)
-        if plane.deaths_head:
-            continue
-        if not plane.kamikaze:
-            if unit and unit.status != "destroyed":
-                found.append(f"{id} is on the roster as a kamikaze, but is not posted as one.")
-            continue
-        if unit is None:
-            found.append(f"{id} was never designated in this game.")
-        elif unit.status == "destroyed":
-            how = "spent in combat" if unit.cause == "combat" else str(unit.cause).replace("_", " ")
-            found.append(f"{id} is dead: it was {how}.")
-        elif unit.status == "on_spiral":
-            found.append(f"{id} has not arrived from the production spiral.")
-        if id in busy:
-            found.append(f"{id} is in another open combat, number {busy[id]}.")
-    return found
+def list_designated(game: GameSoFar) -> None:
+    """Puts the designations of a game that release 0.1.0 stored into its list."""
+    for stored in map(StoredDesignation.model_validate_json, game.papers):
+        for id, unit in stored.units.items():
+            printed = Printed(
+                id=id, kind="aircraft", name=unit.name, type=unit.type, build_cost=unit.build_cost
+            )
+            counter = find(game, "axis", id) or Counter(printed)
+            note_designation(counter, stored.id, unit, stored.combats)
+            if unit.status != "on_spiral":
+                note_event(counter, unit, stored.combats)
+            keep(game, "axis", counter)

@@ -15,7 +15,7 @@ from .engagement.requests import EngagementRequest, SeaForce
 from .orders.models import AUTO, NO_ORDERS, Orders
 from .orders.names import check_names
 from .requests import MOST_SHIPS, CombatRequest
-from .sides import ADJECTIVES, ENEMY, SIDES
+from .sides import ADJECTIVES, SIDES
 from .units import JAPAN, Aircraft, Battle, Force, GameRules, GroundUnit, Options, Ship
 
 type Posted = CombatRequest | EngagementRequest
@@ -51,8 +51,7 @@ def units_of(
     for place, given in enumerate(posted.ships):
         ship = convert(vars(given), Ship)
         power = ship.power or (JAPAN if side == "axis" else None)
-        ids = [f"{ship.id}-{n + 1}" for n in range(given.count)] if given.count else [ship.id]
-        ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in ids]
+        ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in given.ids]
     aircraft, decks = [aircraft_of(plane, side) for plane in posted.aircraft], [s.id for s in ships]
     aircraft = [
         replace(p, carrier=matching(p.carrier, decks)) if p.carrier else p for p in aircraft
@@ -69,7 +68,7 @@ def _force(posted: requests.Force, side: str, seen: set[str]) -> Force:
     )
 
 
-def _fit_to_game(request: Posted, game: GameRules, opener: str) -> Options:
+def _fit_to_game(request: Posted, game: GameRules) -> Options:
     if request.variant not in (None, game.variant):
         raise Malformed(f"This game plays the {game.variant} rule.", pointer="/variant")
     agreed = asdict(game.options)
@@ -81,17 +80,19 @@ def _fit_to_game(request: Posted, game: GameRules, opener: str) -> Options:
             detail = f"This game has {name} set to {str(agreed[name]).lower()}."
             raise Malformed(detail, pointer=f"/options/{name}")
         agreed[name] = agreed[name] if value is None else value
-    other = ENEMY[opener]
+    return Options(**agreed)
+
+
+def _check_not_deciding_for(other: str, request: Posted, variant: str) -> None:
     force: PostedForce = getattr(request, other)
     theirs = [f"/{other}/{name}" for name in ("auto", "orders") if getattr(force, name)]
     for place, plane in enumerate(force.aircraft):
         theirs += [f"/{other}/aircraft/{place}/role"] * bool(plane.role)
-        declared = plane.kamikaze and game.variant == "original"
+        declared = plane.kamikaze and variant == "original"
         theirs += [f"/{other}/aircraft/{place}/kamikaze"] * declared
     if theirs:
         detail = f"Only the {ADJECTIVES[other]} seat decides {theirs[0]}. Remove it."
         raise Forbidden(detail, pointer=theirs[0])
-    return Options(**agreed)
 
 
 def _declaring(marked: list[str], order: str | list[str] | None) -> Literal["all"] | list[str]:
@@ -107,7 +108,9 @@ def rules_of(request: Posted, opener: Opener | None) -> tuple[str, Options]:
     """The variant and the options, which a game may supply."""
     if opener:
         rules: GameRules = opener.game.rules
-        variant, options = rules.variant, _fit_to_game(request, rules, opener.side)
+        variant, options = rules.variant, _fit_to_game(request, rules)
+        if opener.typed:
+            _check_not_deciding_for(opener.typed, request, variant)
     elif request.variant is None:
         raise Malformed("Give the variant: original or replacement.", pointer="/variant")
     else:
@@ -141,7 +144,8 @@ def read_request(request: CombatRequest, opener: Opener | None) -> tuple[Battle,
         defending_land_factors=request.defending_land_factors,
         options=options,
         apply_hits=request.apply_hits is not False,
-        listed_by_opponent=ENEMY[opener.side] if opener else None,
+        listed_by_opponent=opener.typed if opener else None,
+        awaited=opener.awaited if opener else None,
     )
     forces.check(battle)
     return with_orders(battle, request)

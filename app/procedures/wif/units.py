@@ -103,6 +103,8 @@ class Battle(Fact, frozen=True, dict=True):
     apply_hits: bool = True
     # In a game, the side whose units the opponent listed: that listing is not its line-up.
     listed_by_opponent: str | None = None
+    # In a game, the side that has yet to bring its own force.
+    awaited: str | None = None
 
     def force(self, side: str) -> Force:
         return self.axis if side == "axis" else self.allies

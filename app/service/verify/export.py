@@ -29,6 +29,7 @@ class FirstExport(Struct, forbid_unknown_fields=True):
 
 class Export(FirstExport):
     format: Literal[2]
+    counters: Any
     events: list[Any]
     checksum: str
 
@@ -176,4 +177,4 @@ def _proof(digest: str | None, covered: int, records: int, chained: bool) -> str
     proves = f"The given digest proves {covered} of the {counted(records, 'record')}"
     if not chained:
         return f"{proves}. This export is too old to have a history, so others may be missing."
-    return f"{proves}. It cannot prove later ones, the open combats, the roster or the charts."
+    return f"{proves}. It cannot prove later ones, the open combats, the counters or the charts."

@@ -16,7 +16,7 @@ from ...referee.journal import Entry, settled_in
 from ...referee.procedure import Procedure
 from ...referee.referee import Carried
 from ...referee.revisions import carry
-from ...referee.running import TEST_GAME, Terms, acceptance_by, proceed
+from ...referee.running import TEST_GAME, Terms, consent_to, proceed
 from ...referee.sequence import DONE
 from ...referee.throws import NEITHER, host_in_words
 from ...schemas.plays import RECORD_FORMAT, Record
@@ -94,9 +94,11 @@ def check_record(document: Any, known: dict[str, Checked]) -> Checked:
     procedure = PROCEDURES[record.procedure]
     _check_form(procedure, record)
     previous = _previous(record, known)
-    acceptance = acceptance_by(procedure, SEATS, record.opened_by, record.correction)
+    bringing, acceptance = consent_to(
+        procedure, SEATS, record.opened_by, record.brought_by, record.correction
+    )
     practice, in_game = bool(record.notice), bool(record.game)
-    terms = Terms(acceptance, record.dice.source, practice, record.correction, in_game)
+    terms = Terms(acceptance, record.dice.source, practice, record.correction, in_game, bringing)
     consent = settled_in(record.journal).get(acceptance.key) if acceptance else None
     accepted = acceptance is None or bool(consent and consent.value)
     require(
@@ -152,6 +154,11 @@ def _check_form(procedure: Procedure, record: Record) -> None:
     in_game = bool(record.game)
     seated = (record.opened_by in SEATS, record.number is not None)
     require(seated == (in_game, in_game), "A game's play, and no other, has a seat and a number.")
+    may_bring = in_game and procedure.has_forces and record.revision == 1
+    require(
+        record.brought_by in (None, SEATS.other(record.opened_by or "") if may_bring else None),
+        "Only the opener's opponent brings his own force.",
+    )
     chained = in_game and record.format > 1
     named = (record.history is not None, record.host in (*SEATS, NEITHER), record.host is not None)
     require(set(named) == {chained}, "A game's record, and no other, has a host and a history.")

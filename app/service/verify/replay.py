@@ -120,7 +120,9 @@ class Replay(Referee):
     def _orders(self, decision: Decision) -> Verdict:
         if (entry := self.recorded.get(decision.key)) is None:
             return "ask"
-        if entry.decided_by not in ("standing_order", "auto"):
+        # In a game the order in which a side listed its units is in no record.
+        planned = entry.decided_by == "as_listed" and decision.sealed and self.record.game
+        if not (planned or entry.decided_by in ("standing_order", "auto")):
             return None
         decision.check(entry.value)
         return Ordered(entry.value, entry.origin, entry.order)

@@ -2,8 +2,10 @@
 
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from ....errors import Illegal
-from ....referee.steps import Decision, Legal, Table
+from ....referee.steps import Decision, Legal, Plan, Table
 from ....text.words import listed
 from ..sides import ADJECTIVES, ENEMY
 from ..units import Aircraft, Battle
@@ -38,12 +40,21 @@ def bombs_ships(battle: Battle, side: str) -> bool:
 
 class LineUp(Decision):
     rule: ClassVar[str] = "14.3"
+    sealed: ClassVar[bool] = True
     roles: dict[str, list[str]]
     # Whether the request's order is somebody else's, in a fight where order matters.
     must_order: bool
     # Whether the enemy has aircraft here, and whether bombers would have something to attack.
     opposed: bool
     has_target: bool
+
+    def as_planned(self, plan: Plan) -> LineUp:
+        roles = {
+            plane: [role] if role in self.roles[plane] else self.roles[plane]
+            for plane, role in plan.items()
+            if plane in self.roles
+        }
+        return replace(self, roles=roles)
 
     def as_listed(self) -> LineUpAnswer | None:
         if any(len(roles) > 1 for roles in self.roles.values()):

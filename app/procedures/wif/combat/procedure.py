@@ -1,14 +1,19 @@
 """A combat, as the referee knows it."""
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
 from ....errors import Malformed, pointer_to
 from ....referee.models import PlayRequest
-from ....referee.procedure import Procedure
+from ....referee.procedure import GameSoFar, Procedure
 from ....referee.sequence import Progress
-from .. import roster
+from ....text.fields import Strict
+from .. import line_order, requests
+from ..counters import carrying
+from ..counters.taking import force_in_full
+from ..counters.warnings import warnings
 from ..orders.deputy import Deputy
 from ..orders.models import Orders
 from ..orders.names import check_names
@@ -30,7 +35,21 @@ class BattleProcedure[Request: PlayRequest, Facts: Battle, Stage: Progress](
     in_games = True
     takes_orders = True
     check_orders = staticmethod(check_names)
-    warnings = staticmethod(roster.warnings)
+    has_forces = True
+    # The models of its request's units, by kind.
+    unit_models: Mapping[str, type[Strict]]
+    warnings = staticmethod(warnings)
+    hidden = staticmethod(line_order.hidden)
+    carry_over = staticmethod(carrying.carry_over)
+    take_back = staticmethod(carrying.take_back)
+
+    def in_full(self, game: GameSoFar, side: str, force: Any, /) -> Any:
+        return force_in_full(game, side, force, self.unit_models)
+
+    def flying(self, battle: Facts, /) -> list[str]:
+        """A kamikaze is spent in its combat, so it cannot be in two."""
+        units = battle.axis.aircraft + battle.axis.ground_units
+        return [unit.id for unit in units if unit.kamikaze]
 
     def first_side(self, battle: Facts, /) -> str:
         return battle.active_side
@@ -70,6 +89,11 @@ class CombatProcedure(BattleProcedure[CombatRequest, Battle, State]):
     examples = ("bay-of-bengal", "okinawa-original", "okinawa-replacement")
     board = "wif/templates/combat.html"
     set_up_page = "/new"
+    unit_models = {
+        "aircraft": requests.Aircraft,
+        "ships": requests.Ship,
+        "ground_units": requests.GroundUnit,
+    }
 
     set_up = staticmethod(read_request)
     check = staticmethod(forces.check)
@@ -81,13 +105,6 @@ class CombatProcedure(BattleProcedure[CombatRequest, Battle, State]):
 
     def title(self, summary: CombatSummary) -> str:
         return forces.MISSION_NAMES[summary.mission]
-
-    def fates(self, battle: Battle, ends: Outcome, /) -> dict[str, str | None]:
-        """The roster follows the kamikazes."""
-        axis = battle.axis
-        planes = {p.id: ends.aircraft[p.id].fate for p in axis.aircraft if p.kamikaze}
-        ground = {u.id: ends.ground_units[u.id].fate for u in axis.ground_units if u.kamikaze}
-        return {**planes, **ground}
 
 
 PROCEDURE = CombatProcedure

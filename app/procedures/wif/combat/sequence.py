@@ -51,8 +51,9 @@ def _with(battle: Battle, state: State, changed: Iterable[Sortie]) -> State:
 
 
 def _line_up(battle: Battle, state: State, table: Table) -> State:
-    line = line_up(battle, battle.sides[state.turn], table)
-    return replace(state, lines=put(state.lines, state.turn, line))
+    """One step for both sides, so that no state shows one line before the other is given."""
+    active, other = (line_up(battle, side, table) for side in battle.sides)
+    return replace(state, lines=(active, other), turn=ACTIVE)
 
 
 def _fighting(_: Battle, state: State) -> bool:
@@ -198,7 +199,7 @@ def _aftermath(battle: Battle, state: State, table: Table) -> State:
 
 SEQUENCE = SequenceOfPlay(
     # B1
-    EachSide(Step(_line_up, keys.LINE_UP)),
+    Step(_line_up, keys.LINE_UP),
     # B2
     Step(_intercept),
     Step(_bonus, keys.AIR_BONUS, when=_fighting),

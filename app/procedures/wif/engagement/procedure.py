@@ -6,7 +6,7 @@ from . import report, set_up
 from .area import SeaArea
 from .outcome import outcome_of
 from .replies import Engagement, EngagementOutcome, EngagementSummary
-from .requests import EngagementRequest, SeaCounter
+from .requests import EngagementRequest, SeaAircraft, SeaCounter, SeaShip
 from .sequence import SEQUENCE
 from .state import State, opening
 
@@ -27,6 +27,7 @@ class EngagementProcedure(BattleProcedure[EngagementRequest, SeaArea, State]):
     examples = ("east-china-sea",)
     board = "wif/templates/engagement.html"
     results_first = True
+    unit_models = {"aircraft": SeaAircraft, "ships": SeaShip}
 
     check = staticmethod(set_up.check)
     introduce = staticmethod(set_up.introduce)
@@ -35,10 +36,6 @@ class EngagementProcedure(BattleProcedure[EngagementRequest, SeaArea, State]):
     outcome_of = staticmethod(outcome_of)
     results = staticmethod(report.results)
     deputy = staticmethod(SeaDeputy)
-
-    def fates(self, area: SeaArea, ends: EngagementOutcome, /) -> dict[str, str | None]:
-        """The roster follows the kamikazes."""
-        return {p.id: ends.aircraft[p.id].fate for p in area.axis.aircraft if p.kamikaze}
 
 
 PROCEDURE = EngagementProcedure

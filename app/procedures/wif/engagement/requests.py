@@ -15,6 +15,7 @@ from ..requests import (
     AnyForce,
     AnyShip,
     BattleRequest,
+    up_to,
 )
 from .area import SECTIONS
 
@@ -54,8 +55,8 @@ class SeaShip(AnyShip, _Unit):
 
 
 class SeaForce(AnyForce):
-    aircraft: Annotated[list[SeaAircraft], Field(max_length=MOST_AIRCRAFT)] = []
-    ships: Annotated[list[SeaShip], Field(max_length=MOST_SHIPS)] = []
+    aircraft: Annotated[list[SeaAircraft], up_to(MOST_AIRCRAFT)] = []
+    ships: Annotated[list[SeaShip], up_to(MOST_SHIPS)] = []
     surprised: bool = False
     """War was declared on it in this impulse."""
 

@@ -8,7 +8,7 @@ from ....referee.steps import Table
 from ..combat import forces
 from ..orders.models import Orders
 from ..set_up import rules_of, units_of, with_orders
-from ..sides import ADJECTIVES, ENEMY, SIDES
+from ..sides import ADJECTIVES, SIDES
 from ..units import Aircraft
 from . import requests
 from .area import SeaArea, SeaForce
@@ -46,7 +46,8 @@ def read_request(
         active_side=request.active_side,
         weather=request.weather,
         options=options,
-        listed_by_opponent=ENEMY[opener.side] if opener else None,
+        listed_by_opponent=opener.typed if opener else None,
+        awaited=opener.awaited if opener else None,
     )
     check(area)
     return with_orders(area, request)
@@ -59,7 +60,7 @@ def check(area: SeaArea) -> None:
             if fault := _misplaced(area, plane):
                 pointer = pointer_to(side, "aircraft", place, fault[0])
                 raise Illegal(f"{plane.id} {fault[1]}.", pointer=pointer, rule="D")
-        if not present(area, opening(area), side):
+        if side != area.awaited and not present(area, opening(area), side):
             why = f"no plane flies in a {area.weather}" if area.foul else "one standing by is not"
             raise Illegal(
                 f"No {ADJECTIVES[side]} unit is present. Each side needs a ship, or a plane that "

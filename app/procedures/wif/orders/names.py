@@ -52,6 +52,8 @@ def _means_something(battle: Battle, side: str, order: str, name: str) -> bool:
 def check_names(battle: Battle, side: str, orders: Orders, at: str) -> None:
     """Refuses a name that matches no unit of this combat. `at` points at the orders."""
     for order in LISTS:
+        if order == "enemy_ships" and battle.awaited == ENEMY[side]:
+            continue
         for place, name in enumerate(_list(orders, order)):
             if not _means_something(battle, side, order, name):
                 ids = [unit.id for unit in _units(battle, side, order)]
