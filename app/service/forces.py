@@ -1,5 +1,6 @@
 """A game's forces: listed units are filled in, plans are hidden, and a seat can bring its own."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -17,10 +18,7 @@ from ..text.data import Value
 from ..text.fields import parsed
 from .callers import Caller, play_for
 
-
-@cache
-def _adapter(model: type) -> TypeAdapter[Any]:
-    return TypeAdapter(model)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def in_full(procedure: Procedure, game: GameSoFar, document: dict[str, Value]) -> dict[str, Value]:
