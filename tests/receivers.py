@@ -35,6 +35,8 @@ class MailServer:
         authority.issue_cert("127.0.0.1").configure_cert(self.tls)
         authority.cert_pem.write_to_path(folder / "ca.pem")
         self.port, self.inboxes, self.refusing, self.stalling = free_port(), Inboxes(), set(), set()
+        # While this is set, it takes a mail and does not say so.
+        self.silent = False
         self.env = {
             "WIF_KAMIKAZE_SMTP": f"smtp://host:pass%2Fword@127.0.0.1:{self.port}",
             "WIF_KAMIKAZE_MAIL_FROM": "The referee <wif@example.org>",
@@ -52,8 +54,11 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        silent = self.silent
         for address in envelope.rcpt_tos:
             self.inboxes[address].put(message)
+        while silent and self.silent:
+            await asyncio.sleep(0.05)
         return "250 OK"
 
     def __enter__(self):

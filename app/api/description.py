@@ -38,6 +38,21 @@ def _header(name: str, description: str) -> dict[str, Any]:
     return {"name": name, "in": "header", "description": description, "schema": {"type": "string"}}
 
 
+def _spell_out_values(part: Any) -> None:
+    """Generators drop a model whose list has no `items`, and make a class of each unnamed object.
+
+    With one class for all, a suggested value can be sent back as an answer.
+    """
+    if part == {"type": "array"}:
+        part["items"] = {}
+    elif part == {"type": "object"}:
+        part.clear()
+        part["$ref"] = "#/components/schemas/AnyObject"
+    elif isinstance(part, dict | list):
+        for each in part.values() if isinstance(part, dict) else part:
+            _spell_out_values(each)
+
+
 def describe(app: FastAPI) -> dict[str, Any]:
     document = FastAPI.openapi(app)
     if "security" in document:
@@ -46,6 +61,10 @@ def describe(app: FastAPI) -> dict[str, Any]:
     problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
     schemas |= problem.pop("$defs") | {"Problem": problem}
     del schemas["HTTPValidationError"], schemas["ValidationError"]
+    # An answer's value is never null, but a suggestion can be.
+    schemas["Question"]["properties"]["suggested"]["anyOf"].append({"type": "null"})
+    _spell_out_values(document)
+    schemas["AnyObject"] = {"type": "object"}
     document["components"]["securitySchemes"] = {"bearer": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"bearer": []}, {}]
     content = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}

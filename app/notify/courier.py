@@ -21,7 +21,7 @@ from ..store.notices import (
 from ..store.session import Session
 from ..store.tables import OutboxRow
 from ..text.data import encode
-from .failure import Undelivered
+from .failure import Gone, Undelivered
 lazy from . import mail, webhooks
 
 LONGEST_WAIT = 3600
@@ -52,8 +52,10 @@ def _settle(session: Session, id: str, failure: Undelivered | None) -> None:
         notice, own = found
         by_mail = isinstance(notice.content, Letter)
         own.failure = Failure(now(), "email" if by_mail else "webhook", str(failure))
+        if isinstance(failure, Gone):
+            own.webhook = None
         save_subscriber(session, own)
-        if time.time() < notice.made + GIVE_UP_AFTER:
+        if not isinstance(failure, Gone) and time.time() < notice.made + GIVE_UP_AFTER:
             wait = min(max(2 ** min(notice.tries, 12), failure.retry_after), LONGEST_WAIT)
             notice.tries += 1
             session.change(OutboxRow, id, due=time.time() + wait, document=encode(notice))

@@ -14,7 +14,7 @@ from ..settings import Settings
 from ..store.notices import Post, Subscriber
 from ..text.data import encode
 from ..text.prose import without_markup
-from .failure import Undelivered
+from .failure import Gone, Undelivered
 
 SECONDS = 15
 # Discord takes 2,000 characters. This leaves room for the link, even if each counts as two.
@@ -58,6 +58,9 @@ async def send(settings: Settings, id: str, subscriber: Subscriber, post: Post) 
         raise Undelivered(fault.detail) from None
     except (httpx.HTTPError, TimeoutError) as error:
         raise Undelivered(f"The webhook did not answer ({type(error).__name__}).") from error
+    # Discord restricts a server that goes on calling after a 404.
+    if status == 410 or (plain and status == 404):
+        raise Gone(f"The webhook answered {status}, so it is no longer called. Give a new one.")
     if not 200 <= status < 300:
         more = " Redirects are not followed." if 300 <= status < 400 else ""
         seconds = float(wait) if wait.isdecimal() else 0

@@ -46,7 +46,16 @@ def events_after(session: Session, caller: Caller, id: str, after: int) -> Event
     admit(caller, id)
     rows = session.first(EventRow, "document", PAGE_SIZE, game_id=id, n_above=after)
     items = [_read(row["document"]) for row in rows]
+    if not items and after > anchor(session, id).events:
+        items = _since_restore(session, id)
     return Events(items=items, last=items[-1].n if items else after)
+
+
+def _since_restore(session: Session, game: str) -> list[Event]:
+    """For a follower who has seen events that a restore took back. Others get none."""
+    events = [_read(row["document"]) for row in session.all(EventRow, "document", game_id=game)]
+    restores = [at for at, event in enumerate(events) if event.type == "game.restored"]
+    return events[restores[-1] :][:PAGE_SIZE] if restores else []
 
 
 def events_before(session: Session, caller: Caller, id: str, before: int | None) -> list[Event]:

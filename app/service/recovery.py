@@ -41,7 +41,8 @@ def ask(session: Session, id: str, address: str, path: str, settings: Settings) 
                 f"This link signs you in to your seat. It works once, for {MINUTES} minutes.",
                 "If you did not ask for it, do nothing.",
             ]
-            link = f"/games/{id}/recover#{secret}", "Sign in"
+            # Without the query, pasting it into the tab that asked for it would load nothing.
+            link = f"/games/{id}/recover?by=mail#{secret}", "Sign in"
             send_later(session, own, Letter(own.email or "", "Sign in to your game", lead, link))
 
 

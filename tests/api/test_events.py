@@ -3,8 +3,8 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.builders import Game, bomber, ok, put, refused, ship
-from tests.servers import Server
+from tests.builders import Game, bomber, example, ok, put, refused, ship
+from tests.servers import Server, cli
 from tests.web.test_pages import browser
 
 RAID = [bomber("kate")], [ship("essex")]
@@ -60,6 +60,19 @@ def test_a_stop_answers_the_held_polls(tmp_path):
     assert ok(poll.result())["items"] == []
 
 
+def test_a_follower_hears_of_a_restore_that_took_events_back(tmp_path):
+    database, copy = tmp_path / "wif.db", tmp_path / "copy.db"
+    with Server(database) as server:
+        game = Game(server)
+        assert cli("backup", copy, "--database", database).returncode == 0
+        game.open(*RAID)
+        assert ok(events(game, game.axis, after=9)) == {"items": [], "last": 9}
+    assert cli("restore", copy, "--database", database).returncode == 0
+    with server:
+        feed = ok(events(game, game.axis, after=4, wait=30))
+    assert ([event["type"] for event in feed["items"]], feed["last"]) == (["game.restored"], 3)
+
+
 def test_waiting_changes_when_a_combat_ends(server):
     game, path = (game := Game(server, charts="practice").auto()), f"{game.path}/waiting"
     opened = game.open(*RAID)
@@ -95,3 +108,24 @@ def test_a_watch_token_reads_what_is_public_and_changes_nothing(server):
     assert pages.post(f"/games/{game.id}/combats/{combat['id']}/void").status_code == 403
     ok(game.axis.delete(f"{game.path}/tokens/{issued['name']}"))
     refused(watcher.get(game.path), 401)
+
+
+def test_a_watcher_learns_nothing_of_an_engagements_orders_or_held_answers(server):
+    """Two games differ only in the Axis secrets, and look the same to their watchers."""
+    seen = []
+    for orders in ({}, {"abort": "never", "enemy_ships": ["iowa", "weakest"]}):
+        game, posted = Game(server, charts="practice", seed="1"), example("east-china-sea")
+        del posted["charts"], posted["allies"]["auto"], posted["axis"]["auto"]
+        posted["answers"] = {"round.9.abort.axis": True} if orders else {}
+        ok(game.axis.put(f"{game.path}/orders", json=orders))
+        view = ok(game.axis.post("/v1/engagements", json=posted | {"game": game.id}))
+        path = f"/v1/engagements/{view['id']}"
+        ok(game.allies.put(f"{path}/answers/accept.allies", json={"value": True}))
+        token = ok(game.axis.post(f"{game.path}/tokens", json={"watch": True}))["token"]
+        watcher = server.client(token)
+        refused(watcher.post("/v1/odds/engagement/next-round", json=posted), 403)
+        refused(watcher.post(f"{path}/advice"), 403)
+        refused(watcher.get(f"{path}/orders/axis"), 403)
+        watched, odds = ok(watcher.get(path)), ok(watcher.get(f"{path}/odds/next-round?plays=20"))
+        seen.append((watched["question"], watched["unused_answers"], watched["forces"], odds))
+    assert seen[0] == seen[1]

@@ -35,13 +35,14 @@ def configuration(folder, port, server):
 
 
 @pytest.fixture
-def browser(tmp_path):
+def browser(tmp_path, request):
     if NGINX is None:
         assert not os.environ.get("CI"), "CI must install nginx"
         pytest.skip("there is no nginx on the PATH")
     subprocess.run(CERTIFY.split(), cwd=tmp_path, check=True, capture_output=True)
     port, trust = free_port(), ssl.create_default_context(cafile=tmp_path / "wif.pem")
-    with Server(tmp_path / "wif.db", {"WIF_KAMIKAZE_API_KEY": KEY}) as server:
+    env = {"WIF_KAMIKAZE_API_KEY": KEY} | getattr(request, "param", {})
+    with Server(tmp_path / "wif.db", env) as server:
         (tmp_path / "nginx.conf").write_text(configuration(tmp_path, port, server))
         nginx = subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
         try:
@@ -70,3 +71,11 @@ def test_behind_a_tls_proxy_cookies_are_secure_and_links_say_https(browser):
     assert "; Secure" in seated.headers["Set-Cookie"]
     link = f"{browser.headers['Origin']}/games/{game['id']}/join#{game['invitation']}"
     assert link in browser.get(f"/games/{game['id']}").text
+
+
+@pytest.mark.parametrize(
+    "browser", [{"WIF_KAMIKAZE_URL": "https://wif.example.org"}], indirect=True
+)
+def test_the_public_address_is_all_that_a_server_behind_it_needs(browser):
+    assert browser.get("/healthz", headers={"Host": "wif.example.org"}).status_code == 200
+    assert browser.get("/healthz", headers={"Host": "other.example.org"}).status_code == 400

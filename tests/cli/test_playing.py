@@ -4,8 +4,8 @@ import json
 import subprocess
 import sys
 
-from tests.builders import Game, bomber, ok, ship
-from tests.servers import CLEAN, ROOT, cli
+from tests.builders import Game, bomber, ok, plane, put, ship
+from tests.servers import CLEAN, COMMAND, ROOT, cli
 
 RAID = [bomber("kate")], [ship("essex", 0)]
 
@@ -33,6 +33,51 @@ def test_a_player_needs_nothing_but_the_command_line(server, api, tmp_path):
     assert "The Allied player confirms" in allies("events").stdout
     assert "essex\tdestroyed" in allies("counters", "--set", "Essex=destroyed").stdout
     assert cli("verify", "-", input=allies("export").stdout).returncode == 0
+
+
+def terminal(server, game):
+    env = {"WIF_KAMIKAZE_TOKEN": game.seat["token"]}
+    return lambda *words, **options: cli(*words, "--url", server.url, env=env, **options)
+
+
+def test_a_turn_settles_requests_for_consent(server):
+    game = Game(server, charts="practice").auto()
+    allies, path = terminal(server, game), f"/v1/combats/{game.accepted(*RAID)['id']}"
+    for typed, status, host in (("n", "complete", "neither"), ("y", "void", "axis")):
+        ok(game.axis.post(f"{path}/void", json={"reason": "wrong hex"}))
+        ok(game.axis.put(f"{game.path}/host", json={"host": "axis"}))
+        done = allies("turn", game.id, input=f"{typed}\n" * 2)
+        assert (done.returncode, "wrong hex" in done.stderr) == (0, True), done.stderr
+        assert ok(game.axis.get(path))["status"] == status
+        assert ok(game.axis.get(game.path))["host"] == host
+
+
+def test_a_turn_rejects_a_reading_with_the_right_one(server):
+    game = Game(server).auto()
+    combat = game.accepted(*RAID)
+    ok(put(game.axis, combat, "strike.axis.result", "3X"))
+    done = terminal(server, game)("turn", game.id, input="n\n1A\nn\n")
+    assert done.returncode == 0, done.stderr
+    (task,) = game.waiting(game.axis)
+    assert (
+        ok(put(game.axis, {"id": task["combat"]}, "accept.axis", True))["strikes"]["axis"]["result"]
+        == "1A"
+    )
+
+
+def test_a_player_opens_a_combat_and_follows_the_game(server):
+    game = Game(server)
+    request = json.dumps(game.request([plane("kate", air_to_sea=4)], RAID[1], label="Leyte"))
+    command = [*COMMAND, "events", game.id, "--after=1", "--follow", "--url", server.url]
+    env = CLEAN | {"WIF_KAMIKAZE_TOKEN": game.made["token"]}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as follower:
+        try:
+            assert follower.stdout.readline().startswith("2. ")
+            opened = terminal(server, game)("resolve", "-", input=request)
+            assert (opened.returncode, "accept.axis" in opened.stdout) == (3, True), opened.stderr
+            assert "opens combat 1: Leyte" in follower.stdout.readline()
+        finally:
+            follower.kill()
 
 
 def test_two_example_helpers_play_by_the_event_feed(server, tmp_path):

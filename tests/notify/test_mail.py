@@ -145,6 +145,20 @@ def test_a_notice_outlives_a_dead_mail_server_and_a_kill(tmp_path):
             assert "code" in message["Subject"]
 
 
+def test_a_kill_in_the_middle_of_sending_repeats_the_mail_with_its_id(tmp_path):
+    with MailServer(tmp_path) as office, Server(tmp_path / "wif.db", office.env) as server:
+        game = Game(server)
+        office.subscribe(game, game.allies, "a@example.org")
+        office.silent = True
+        game.open(*RAID)
+        first = office.inboxes.next("a@example.org")
+        server.kill()
+        office.silent = False
+        server.start()
+        again = office.inboxes.next("a@example.org")
+    assert (again["Message-ID"], text_of(again)) == (first["Message-ID"], text_of(first))
+
+
 @pytest.mark.parametrize("lost", [False, True])
 def test_a_confirmed_address_signs_in_once(server, game, lost):
     device, page = server.client(), f"/games/{game.id}/recover"

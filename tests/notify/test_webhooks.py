@@ -104,3 +104,13 @@ def test_notices_follow_a_replaced_token_and_end_with_a_revoked_one(server, rece
         game.open(*RAID)
         receiver.calls.next(f"/{game.id}")
     assert "/mate" not in receiver.calls
+
+
+@pytest.mark.parametrize(("format", "status"), [("discord", 404), ("json", 410)])
+def test_a_webhook_that_is_gone_is_called_no_more(server, receiver, format, status):
+    game = Game(server)
+    hook(game, receiver, format=format)
+    receiver.statuses[f"/{game.id}"] = [status]
+    game.open(*RAID)
+    assert "no longer called" in failure_of(game, game.allies)
+    assert ok(game.allies.get(f"{game.path}/notices"))["webhook"] is None
