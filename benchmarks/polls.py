@@ -1,6 +1,5 @@
 """A move's time while 1,000 long polls are held: python -m benchmarks.polls"""
 
-import resource
 import socket
 import statistics
 import tempfile
@@ -12,6 +11,7 @@ import psutil
 
 from tests.builders import Game, ok
 from tests.servers import Server
+from wif_kamikaze.cli.serve import allow_many_connections
 
 POLLS, MOVES, WAKINGS = 1000, 300, 15
 
@@ -80,7 +80,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * POLLS), most))
+    allow_many_connections()
     with tempfile.TemporaryDirectory() as folder:
         main(Path(folder))

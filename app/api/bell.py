@@ -2,10 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from itertools import batched
-
-# Woken at once, so that a thousand polls do not hold up the next move.
-AT_A_TIME = 10
 
 
 class Bell:
@@ -38,8 +34,8 @@ class Bell:
 
 
 async def _wake(waiting: list[asyncio.Future[None]]) -> None:
-    for batch in batched(waiting, AT_A_TIME, strict=False):
-        await asyncio.sleep(0)
-        for rung in batch:
-            if not rung.done():
-                rung.set_result(None)
+    """One at each turn of the loop, so that a thousand polls do not hold up the next move."""
+    for rung in waiting:
+        if not rung.done():
+            rung.set_result(None)
+            await asyncio.sleep(0)

@@ -6,6 +6,7 @@ import socket
 import sys
 from argparse import Namespace
 from contextlib import suppress
+lazy import resource
 
 import uvicorn
 
@@ -19,6 +20,15 @@ from .shell import PYTHON
 HOW_TO_MAKE_A_KEY = f'Make one with: {PYTHON} -c "import secrets; print(secrets.token_urlsafe(32))"'
 # Seconds that requests have to finish at a stop. Docker kills a container after ten.
 GRACE = 5
+MOST_FILES = 8192
+
+
+def allow_many_connections() -> None:
+    """Each held poll is an open file, and the usual limit is 1,024 or less."""
+    if sys.platform != "win32":
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < (wanted := min(most, MOST_FILES) if most >= 0 else MOST_FILES):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def serve(options: Namespace) -> None:
@@ -39,6 +49,7 @@ def serve(options: Namespace) -> None:
         print(f"No mail goes out until you set {listed(settings.mail_lacks)}.", file=sys.stderr)
     names |= {settings.host} if api_key and settings.url else set()
     app = create_app(services, names if local else None)
+    allow_many_connections()
     gc.freeze()
     config = uvicorn.Config(
         app,

@@ -1,5 +1,6 @@
 """The event feed, the long poll and the watch token."""
 
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,6 +49,18 @@ def test_a_poll_is_held_until_a_move(server):
         polls = [pool.submit(events, game, game.allies, after=2, wait=30) for _ in range(25)]
         time.sleep(0.3)
         assert not any(poll.done() for poll in polls)
+        game.open(*RAID)
+        assert {ok(poll.result(20))["last"] for poll in polls} == {4}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such limit")
+def test_held_polls_are_not_limited_by_the_shells_open_files(tmp_path):
+    server = Server(tmp_path / "wif.db")
+    server.command = ["sh", "-c", 'ulimit -S -n 64 && exec "$@"', "sh", *server.command]
+    with server, ThreadPoolExecutor(80) as pool:
+        game = Game(server)
+        polls = [pool.submit(events, game, game.allies, after=2, wait=30) for _ in range(80)]
+        time.sleep(1)
         game.open(*RAID)
         assert {ok(poll.result(20))["last"] for poll in polls} == {4}
 
