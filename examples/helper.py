@@ -22,8 +22,10 @@ def take_turn(client: Client, game: str) -> None:
                 print("Also waiting, on the game's page:", other.text)
             return
         plays, question = Plays(client, task.collection, json.loads), task.question
-        words = input(f"{question.text} ")
-        answer = {"text": words} if words else {"value": question.suggested}
+        usual = question.suggested if question.kind == "decision" else None
+        hint = "" if usual is None else f" [Enter for {json.dumps(usual)}]"
+        words = input(f"{question.text}{hint} ")
+        answer = {"value": usual} if hint and not words else {"text": words}
         try:
             plays.answer(task.combat, question.key, **answer)
         except ProblemError as fault:

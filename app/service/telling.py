@@ -58,6 +58,9 @@ def _tell(session: Session, subscriber: Subscriber, event: Event) -> None:
         letter.subject = (
             f"{ref.procedure.noun.capitalize()} {view.number} in your World in Flames game"
         )
+        if event.type == "combat.waiting" and view.question:
+            # The report has it too, but below a journal that can be long.
+            letter.lead.append(view.question.text)
         letter.thread = f"{game.id}.{view.number}"
         letter.sections = reports.sections(session, ref, view, subscriber.mailed.pop(ref.id, 0))
         if view.status == "waiting":

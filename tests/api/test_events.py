@@ -4,6 +4,8 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.builders import Game, bomber, example, ok, put, refused, ship
 from tests.servers import Server, cli
 from tests.web.test_pages import browser

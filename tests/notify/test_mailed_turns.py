@@ -74,7 +74,7 @@ def test_each_gets_one_mail_a_turn_and_one_for_the_result(server, post_office, p
     while question := view["question"]:
         side = question["side"]
         letter, page = mail.next(ADDRESSES[side]), pages[side]
-        assert question["text"] in text_of(letter)
+        assert question["text"] in text_of(letter).partition(link_in(letter))[0]
         page.goto(link_in(letter))
         if not turns[side]:
             sign_in_by_mail(page, post_office, ADDRESSES[side])
