@@ -1,7 +1,7 @@
 """Question keys. A form such as `strike.SIDE.hit.N.target` stands for many of them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -53,13 +53,19 @@ def own_side(_: object, key: Key) -> Collection[str]:
 class Keys:
     """All the forms of one procedure."""
 
-    def __init__(self, forms: Iterable[Form], sides: Collection[str]) -> None:
+    def __init__(self, forms: Iterable[Form], sides: Mapping[str, str]) -> None:
         self.forms = {form.pattern: form for form in forms}
         self.sides = sides
         self.parse = lru_cache(maxsize=4096)(self._parse)
 
     def shape(self, key: str) -> Shape:
         return self.parse(key).form.shape
+
+    def in_words(self, key: str) -> str:
+        """What it asks, for a player."""
+        form, side, numbers = self.parse(key)
+        words = re.sub(r"\bN\b", str(numbers[-1]), form.words) if numbers else form.words
+        return words.replace("the side's", f"the {self.sides[side]}") if side else words
 
     def _parse(self, key: str) -> Key:
         side, numbers, parts = "", [], []

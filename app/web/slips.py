@@ -34,12 +34,6 @@ def correctable(view: PlayView) -> list[Entry]:
     return [e for e in view.journal if e.origin in CORRECTABLE and not is_games_own(e.key or "")]
 
 
-def _printed(procedure: Procedure, facts: Any, id: str) -> dict[str, Any]:
-    unit = facts.planes.get(id) or facts.ships.get(id)
-    names = procedure.printed_values.model_fields
-    return {name: getattr(unit, name) for name in names if hasattr(unit, name)}
-
-
 def changes(session: Session, page: Page, new: Play) -> list[Change]:
     """What a revision changes, with the values that it had before."""
     if not (new.corrects and new.correction):
@@ -55,7 +49,7 @@ def changes(session: Session, page: Page, new: Play) -> list[Change]:
                 values = (value_in_words(each, form) for each in (entry.answer, value))
                 yield Change(f"Entry {entry.n}: {entry.text}", *values)
         for unit, mended in correction.units.items():
-            printed = _printed(procedure, old.forces, unit)
+            printed = procedure.printed(old.forces, unit)
             for name, value in mended.items():
                 values = (value_in_words(each) for each in (printed[name], value))
                 yield Change(f"The {name_in_words(name)} of {unit}.", *values)
@@ -65,13 +59,14 @@ def changes(session: Session, page: Page, new: Play) -> list[Change]:
 
 def _counter(procedure: Procedure, view: PlayView, id: str) -> tuple[list[Field], dict[str, Any]]:
     """The fields of one counter, and what they hold."""
-    if not (procedure.printed_values.model_fields and id in procedure.unit_ids(view.forces)):
+    if not (printed := procedure.printed(view.forces, id)):
         raise NotFound(f"This {procedure.noun} has no such counter.")
-    printed, model = _printed(procedure, view.forces, id), procedure.printed_values.model_fields
-    kinds = {
-        name: "tick" if bool in get_args(model[name].annotation) else "number" for name in printed
-    }
-    return [Field(name, name_in_words(name).capitalize(), kinds[name]) for name in printed], printed
+    model = procedure.printed_values.model_fields
+    marks = [name for name in printed if bool in get_args(model[name].annotation)]
+    return [
+        Field(name, name_in_words(name).capitalize(), "tick" if name in marks else "number")
+        for name in printed
+    ], printed
 
 
 async def amend(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:

@@ -55,15 +55,10 @@ def _field_names() -> frozenset[str]:
     return frozenset(NAME.findall(json.dumps(schemas)))
 
 
-def key_in_words(procedure: Procedure, key: Key) -> str:
-    words = re.sub(r"\bN\b", str(key.numbers[-1:] and key.numbers[-1]), key.form.words)
-    return words.replace("the side's", f"the {procedure.sides[key.side]}") if key.side else words
-
-
 def _key(found: re.Match[str]) -> str:
     for procedure in PROCEDURES.values():
         try:
-            return key_in_words(procedure, procedure.keys.parse(found[0]))
+            return procedure.keys.in_words(found[0])
         except Refusal:
             continue
     return found[0]

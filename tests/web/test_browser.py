@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.builders import bomber, combat, ok, post, ship
 from tests.servers import cli
-from tests.web.browsing import DESKTOP, PHONE, look, press, sending
+from tests.web.browsing import DESKTOP, PHONE, follow, look, press, sending
 
 FLEET = "Name\tDefence\tAA\tCount\tCost\nEssex\t5\t4\t\t6\nCruiser\t6\t1\t22\t3\n"
 PLANES = "Type,Name,ATA,ATS,Cost\nFTR,George,9,,2\nCVP,Judy,3,4,1\nNAV,Betty,3,4,3\nNAV,Frances,4,5,3\nLND,Peggy,4,3,3\n"
@@ -66,7 +66,7 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
     axis.get_by_role("link", name="New combat").click()
     for side, sheet in (("Axis", PLANES), ("Allied", FLEET + "Type\tName\tATA\nFTR\tHellcat\t5\n")):
         axis.get_by_text(f"Paste {side} units").click()
-        axis.locator("textarea:visible").last.fill(sheet)
+        axis.locator("textarea:visible:not([readonly])").last.fill(sheet)
     press(axis, "Use these units")
     axis.get_by_label("Year").fill("1845")
     axis.get_by_label("Label", exact=True).fill("Off Okinawa")
@@ -160,7 +160,7 @@ def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):
     phone = player(PHONE)
     phone.goto(axis.get_by_label("Keep it safe").input_value())
     press(phone, "Sign in")
-    expect(phone.get_by_role("link", name="My seat: Axis")).to_be_visible()
+    follow(phone, "My seat: Axis")
 
 
 def test_the_api_docs_load_from_this_host_and_their_example_runs(player):

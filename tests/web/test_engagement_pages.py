@@ -26,6 +26,7 @@ def test_a_round_is_played_on_a_phone(api, player):
     press(page, "Fly in those ticked, if any")
     expect(section).to_contain_text("search number 4")
     page.get_by_role("checkbox", name="Section 1").check()
+    page.get_by_role("checkbox", name="Section 4").uncheck()
     look(page, "engagement-sections")
     press(page, "Include those ticked")
     expect(page.locator("main")).to_contain_text(
