@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ..text.words import listed, quoted
 from .shapes import Shape
 
 NUMBER = re.compile(r"[1-9][0-9]{0,5}")
+DOTTED = re.compile(r"\b[a-z_]+(?:\.[a-z_0-9]+)+\b")
 
 
 class Form(Struct, frozen=True, eq=False):
@@ -66,6 +68,16 @@ class Keys:
         form, side, numbers = self.parse(key)
         words = re.sub(r"\bN\b", str(numbers[-1]), form.words) if numbers else form.words
         return words.replace("the side's", f"the {self.sides[side]}") if side else words
+
+    def without_keys(self, sentence: str) -> str:
+        """With each key in it put into words."""
+
+        def words(found: re.Match[str]) -> str:
+            with suppress(Malformed):
+                return self.in_words(found[0])
+            return found[0]
+
+        return DOTTED.sub(words, sentence)
 
     def _parse(self, key: str) -> Key:
         side, numbers, parts = "", [], []

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from ..errors import Malformed
 from ..text.data import Data, Reply, Value
 from ..text.fields import DiceName, Id, Name, Nonce, Strict, Text
+from .consent import is_acceptance
 from .journal import Entry, Question
 
 MOST_ANSWERS = 10_000
@@ -132,3 +133,9 @@ class PlayView(SeatPart, PlaySummary):
     forces: Any
     """The facts as posted, without anybody's orders."""
     journal: list[Entry]
+
+    @property
+    def is_dropped(self) -> bool:
+        """Whether it is a correction that was declined or withdrawn, so the earlier one stands."""
+        agreed = any(is_acceptance(entry.key or "") and entry.value for entry in self.journal)
+        return bool(self.game and self.corrects and self.void and not agreed)

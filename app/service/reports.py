@@ -23,7 +23,8 @@ def report(
 def sections(session: Session, ref: Ref, view: PlayView, since: int) -> list[Section]:
     procedure = ref.procedure
     standing = f"Status: {view.status}. Id {view.id}, rules version {view.rules_version}."
-    steps = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in view.journal[since:]]
+    plain = procedure.keys.without_keys
+    steps = [f"{entry.n}. [{entry.rule}] {plain(entry.text)}" for entry in view.journal[since:]]
     journal = (f"Journal after entry {since}" if since else "Journal", steps or ["Nothing new."])
     results = [] if view.status == "void" else procedure.results(view)
     parts: list[Section] = [
@@ -32,7 +33,7 @@ def sections(session: Session, ref: Ref, view: PlayView, since: int) -> list[Sec
     parts += [*results, journal] if procedure.results_first else [journal, *results]
     if question := view.question:
         who = procedure.sides.player(question.side)
-        parts.append(("Waiting", [f"{who} must answer {question.key}.", question.text]))
+        parts.append(("Waiting", [f"{who} must answer this.", plain(question.text)]))
     proof = [f"Dice commitment: {view.dice.commitment}"] if view.dice.commitment else []
     if view.status != "waiting":
         proof += [f"Dice seed: {view.dice.seed}"] if proof else []
@@ -58,7 +59,10 @@ def cautions(procedure: Procedure, view: PlayView) -> list[str]:
         lines.append(TEST_GAME)
     if view.disputed:
         lines.append(f"This {procedure.noun} is disputed. {view.disputed.text}")
-    if view.void:
+    if view.void and view.is_dropped:
+        stands = f"The {procedure.noun} stands as it was."
+        lines.append(f"This correction is dropped. {stands} Reason: {view.void.reason}")
+    elif view.void:
         lines.append(
             f"This {procedure.noun} is void and does not count. Reason: {view.void.reason}"
         )
@@ -69,7 +73,6 @@ def cautions(procedure: Procedure, view: PlayView) -> list[str]:
     if view.proposed_correction:
         lines.append(f"A correction is proposed as {view.proposed_correction}.")
     if view.unconfirmed_readings:
-        lines.append(
-            f"It rests on unconfirmed chart readings: {listed(view.unconfirmed_readings)}."
-        )
+        entries = sorted(e.n for e in view.journal if e.key in view.unconfirmed_readings)
+        lines.append(f"It rests on unconfirmed chart readings: see entry {listed(entries)}.")
     return lines

@@ -60,7 +60,7 @@ def _tell(session: Session, subscriber: Subscriber, event: Event) -> None:
         )
         if event.type == "combat.waiting" and view.question:
             # The report has it too, but below a journal that can be long.
-            letter.lead.append(view.question.text)
+            letter.lead.append(ref.procedure.keys.without_keys(view.question.text))
         letter.thread = f"{game.id}.{view.number}"
         letter.sections = reports.sections(session, ref, view, subscriber.mailed.pop(ref.id, 0))
         if view.status == "waiting":

@@ -12,15 +12,17 @@ from ..service import records
 from ..service.verify import Mismatch, verify
 from ..store.plays import Ref
 from .page import Page, Pages
+from .wording import finding
 
 pages = Pages()
 
 
 async def _verdict(document: Any, digest: str | None) -> dict[str, Any]:
     try:
-        return {"holds": True, "findings": await asyncio.to_thread(verify, document, digest)}
+        holds, findings = True, await asyncio.to_thread(verify, document, digest)
     except Mismatch as mismatch:
-        return {"holds": False, "findings": [str(mismatch)]}
+        holds, findings = False, [str(mismatch)]
+    return {"holds": holds, "findings": [text for each in findings if (text := finding(each))]}
 
 
 async def download(page: Page, ref: Ref) -> Response:

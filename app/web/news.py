@@ -2,7 +2,6 @@
 
 from fastapi import Response
 
-from ..referee.consent import is_acceptance
 from ..referee.journal import Entry
 from ..referee.models import PlayView
 from ..service.callers import hashed, mark_of
@@ -66,17 +65,8 @@ def sentence(page: Page, play: PlayView, entry: Entry) -> str:
     if entry.event == "new_seed":
         return text.partition(" The old seed")[0]
     if entry.event == "void" and play.void:
-        what = "The correction is dropped" if is_dropped(play) else "It is void"
+        what = "The correction is dropped" if play.is_dropped else "It is void"
         return f'{what}. Reason: "{play.void.reason}"'
     if text.startswith("This revision corrects "):
         return "This revision corrects a slip."
     return text.partition(" for ")[0] + " is set aside." if entry.event == "set_aside" else text
-
-
-def is_accepted(play: PlayView) -> bool:
-    return not play.game or any(is_acceptance(e.key or "") and e.value for e in play.journal)
-
-
-def is_dropped(play: PlayView) -> bool:
-    """Whether it is a correction that was declined or withdrawn, so the earlier one stands."""
-    return bool(play.corrects and play.void and not is_accepted(play))

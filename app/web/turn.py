@@ -66,7 +66,6 @@ def _context(session: Session, page: Page, ref: Ref, view: PlayView) -> dict[str
         "correctable": slips.correctable(view) if stored.accepted else None,
         "accepted": stored.accepted,
         "opened_by": stored.opened_by,
-        "dropped": news.is_dropped(view),
         "told": lambda entry: news.sentence(page, view, entry),
         **(_asking(session, page, ref, question) if question else {"asked": None}),
         **(_in_its_game(session, page, ref) if page.game else {"game": None}),

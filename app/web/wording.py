@@ -6,9 +6,8 @@ from functools import cache
 
 from ..errors import Refusal
 from ..procedures.registry import PROCEDURES
-from ..referee.keys import Form, Key
-from ..referee.procedure import Procedure
-from ..text.words import listed
+from ..referee.keys import Form
+from ..text.words import counted, listed
 
 # These refusals tell a program what to send next, which is no help to a player.
 BY_KIND = {
@@ -40,8 +39,8 @@ REWORDED = {
     r"Post (?:its|the) forces to /v1\S* instead": "Ask on the page that sets a combat up",
 }
 MARKS = re.compile(r", with token [0-9a-f]{12}| The new token is [0-9a-f]{12}\.")
+HASH = re.compile(r"\b[0-9a-f]{12,}\b")
 NAME = re.compile(r"\b[a-z]+(?:_[a-z]+)+\b")
-KEY = re.compile(r"\b[a-z_]+(?:\.[a-z_0-9]+)+\b")
 HYPHENATED = ("air_to_air", "air_to_sea", "anti_air", "anti_aircraft")
 
 
@@ -55,19 +54,11 @@ def _field_names() -> frozenset[str]:
     return frozenset(NAME.findall(json.dumps(schemas)))
 
 
-def _key(found: re.Match[str]) -> str:
-    for procedure in PROCEDURES.values():
-        try:
-            return procedure.keys.in_words(found[0])
-        except Refusal:
-            continue
-    return found[0]
-
-
 def plain(sentence: str) -> str:
     for pattern, words in REWORDED.items():
         sentence = re.sub(pattern, words, sentence)
-    sentence = KEY.sub(_key, sentence)
+    for procedure in PROCEDURES.values():
+        sentence = procedure.keys.without_keys(sentence)
     return NAME.sub(lambda n: name_in_words(n[0]) if n[0] in _field_names() else n[0], sentence)
 
 
@@ -82,6 +73,16 @@ def mistakes_in(fault: Refusal) -> dict[str, str]:
 def without_marks(event: str) -> str:
     """The marks that tell one link from another stay in the export, for checking."""
     return MARKS.sub("", event)
+
+
+def finding(sentence: str) -> str:
+    """One of the verifier's. The command prints the hashes."""
+    sentence = re.sub(r"^The digest is \w+\.$| Nonces drawn for him: \d+\.", "", sentence)
+    sentence = re.sub(
+        r"by token [^.]+", lambda by: f"with {counted(len(HASH.findall(by[0])), 'link')}", sentence
+    )
+    sentence = re.sub(r"[Pp]ass (your mail's digest with )?--digest", "Give its digest", sentence)
+    return plain(HASH.sub(lambda whole: f"{whole[0][:6]}…", sentence))
 
 
 def value_in_words(value: object, form: Form | None = None) -> str:

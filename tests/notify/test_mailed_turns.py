@@ -10,7 +10,7 @@ from tests.builders import Game, ok
 from tests.random_sea import force, warship
 from tests.receivers import MailServer, link_in, text_of
 from tests.servers import Server
-from tests.web.test_browser import DESKTOP, PHONE, browser, player  # noqa: F401 - fixtures
+from tests.web.browsing import DESKTOP, PHONE, browser, player, sending  # noqa: F401 - fixtures
 
 # The convoys are so large that every search succeeds, and the dice cannot sink all these ships.
 FLEETS = {
@@ -41,7 +41,7 @@ def button(page, name):
 
 
 def press(page, name):
-    with page.expect_navigation():
+    with sending(page):
         button(page, name).click()
 
 
@@ -55,9 +55,11 @@ def sign_in_by_mail(page, post_office, address):
 def take_turn(page, stays):
     """Answers until the page asks nothing more."""
     while True:
-        names = ("^Accept$", "^Throw the dice$", "^Stay" if stays else "^Abort$")
+        names = ("^Accept$", "^Throw the dice$", "^Confirm$")
         if not (name := next((name for name in names if button(page, name).count()), None)):
             return
+        if name == "^Confirm$":
+            page.get_by_role("radio", name="Stay" if stays else "Abort").check()
         press(page, name)
 
 

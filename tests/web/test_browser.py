@@ -24,14 +24,16 @@ def start_game(page, variant, charts="practice"):
     return page.get_by_label("Mail this link").input_value()
 
 
-def take_turn(page, variant):
+def take_turn(page, variant, seen):
     """Answers the open question by the page's own controls."""
     form = page.locator("#question form")
     key = form.locator("[name=key]").input_value()
     if key == "kamikazes":
         expect(page.locator("#odds .plot").first).to_be_visible(timeout=30_000)
         form.get_by_role("checkbox").first.check()
-    look(page, f"{variant}-{key.split('.')[-1]}")
+    if (kind := re.sub(r"\.(\d+|axis|allies)", "", key)) not in seen:
+        seen.add(kind)
+        look(page, f"{variant}-{kind}")
     with sending(page):
         form.get_by_role("button").first.focus()
         page.keyboard.press("Enter")
@@ -83,11 +85,12 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
     allies.reload()
     look(allies, "game")
     allies.get_by_role("link", name="Take my turn").click()
+    seen = set()
     for _ in range(200):
         for page in (allies, axis):
             page.reload()
             while page.locator("#question").count():
-                take_turn(page, variant)
+                take_turn(page, variant, seen)
         if axis.locator("#result").count():
             break
     allies.reload()

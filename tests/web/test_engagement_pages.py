@@ -33,7 +33,7 @@ def test_a_round_is_played_on_a_phone(api, player):
         "search number 4 + enemy roll 9 = 13, so 10 points"
     )
     expect(section).to_contain_text("included in round 1")
-    page.get_by_label("Naval air combat").check()
+    page.get_by_role("radio", name="Naval air combat").check()
     look(page, "engagement-surprise")
     press(page, "Confirm")
     expect(page.locator("#question #odds")).to_contain_text("Advice")

@@ -58,7 +58,7 @@ def test_opening_every_link_changes_nothing_and_loads_nothing_from_elsewhere(tmp
                     assert "default-src 'self'" in response.headers["content-security-policy"]
                     links = [
                         str(response.url.join(html.unescape(x)))
-                        for x in re.findall(r'(?:href|src)="([^"#]+)', response.text)
+                        for x in re.findall(r'(?:href|src)="(?!mailto:)([^"#]+)', response.text)
                     ]
                     assert all(
                         each.startswith(server.url) and game.made["token"] not in each

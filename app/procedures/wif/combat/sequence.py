@@ -10,7 +10,7 @@ from ....referee.sequence import EachSide, Repeat, SequenceOfPlay, Step
 from ....referee.steps import Table
 from ....text.words import counted
 from ..charts import hits_of
-from ..sides import ADJECTIVES, ENEMY, SIDES
+from ..sides import ADJECTIVES, ENEMY
 from ..units import Battle
 from . import air_to_air, anti_aircraft, attack, factors, ground_strike, keys, surprise
 from .aftermath import aftermath
@@ -228,7 +228,7 @@ SEQUENCE = SequenceOfPlay(
     # B7
     EachSide(Step(_aftermath)),
 )
-KEYS = Keys(SEQUENCE.moments, SIDES)
+KEYS = Keys(SEQUENCE.moments, ADJECTIVES)
 advance = SEQUENCE.advance
 
 
