@@ -24,7 +24,7 @@ from .steps import Decision, Plan, Table
 type Section = tuple[str, list[str]]
 
 
-class OpenPlay(NamedTuple):
+class NumberedPlay(NamedTuple):
     id: str
     number: int
 
@@ -37,7 +37,7 @@ class GameSoFar(Protocol):
         """The options that the game was made with."""
 
     @property
-    def flying(self) -> Mapping[str, list[OpenPlay]]:
+    def flying(self) -> Mapping[str, list[NumberedPlay]]:
         """By folded id: the waiting plays for which `Procedure.flying` gave that unit."""
 
     @property

@@ -30,9 +30,7 @@ def save_moved(session: Session, caller: Caller, play: Play, new: bool = False) 
             about=play.ref,
         )
     if play.game and play.status == "complete":
-        if play.counted_at is None:
-            play.counted_at = anchor(session, play.game).events
-        _tell_of_counters(session, caller.side, play, carry_over(session, play, play.counted_at))
+        _carry_over(session, caller.side, play, play.game)
     _seal(session, play)
     save_play(session, play, new)
     tell_standing(session, caller.side, play)
@@ -44,11 +42,15 @@ def save_void(session: Session, side: str | None, play: Play) -> None:
     tell_standing(session, side, play)
 
 
-def carry_over(session: Session, play: Play, at: int) -> list[str]:
+def _carry_over(session: Session, side: str, play: Play, game: str) -> None:
     """Marks its results on its game's counters."""
-    procedure, game = play.procedure, GameAsStored(session, play.game or "")
-    outcome = procedure.outcome_of(play.facts, play.state)
-    return procedure.carry_over(play.facts, outcome, play.id, at, game)
+    if play.counted_at is None:
+        play.counted_at = anchor(session, game).events
+    outcome = play.procedure.outcome_of(play.facts, play.state)
+    changes = play.procedure.carry_over(
+        play.facts, outcome, play.id, play.counted_at, GameAsStored(session, game)
+    )
+    _tell_of_counters(session, side, play, changes)
 
 
 def take_back(

@@ -2,16 +2,17 @@
 
 from ..procedures.registry import SEATS, list_designated
 from ..referee.dice import new_seed
+from ..referee.procedure import NumberedPlay
 from ..referee.throws import new_seed_entry
 from ..store.backups import backup_date, mark_as_backup
 from ..store.games import GameAsStored, StoredGame, load_game, save_game
-from ..store.plays import Play, annotate, load_play, refs_where
+from ..store.plays import Play, annotate, load_play, read_ledger, refs_where, row_of
 from ..store.session import Session
 from ..store.tables import EventRow, GameRow, TokenRow
 from . import seats
 from .history import add_event
 from .running import stamp
-from .saving import carry_over, name_of, tell_standing
+from .saving import name_of, tell_standing
 
 
 def upkeep(session: Session) -> None:
@@ -31,11 +32,14 @@ def _start_history(session: Session, game: StoredGame) -> None:
     """A game of release 0.1.0 has none, and no counters. Its records join it as they are."""
     text = f"The history of this game starts here, with what it had played. {seats.terms_of(game)}"
     add_event(session, game.id, "game.started", text)
+    spent: list[tuple[str, NumberedPlay]] = []
     for ref in refs_where(session, game_id=game.id):
         play = load_play(session, ref)
         tell_standing(session, None, play)
         if play.status == "complete" and not play.corrected_by:
-            carry_over(session, play, play.number or 0)
+            fates = read_ledger(row_of(session, ref, "ledger")["ledger"]).flying
+            lost = [id for id, fate in fates.items() if fate == "destroyed"]
+            spent += [(id, NumberedPlay(play.id, play.number or 0)) for id in lost]
         if play.corrected_by:
             add_event(
                 session,
@@ -44,7 +48,7 @@ def _start_history(session: Session, game: StoredGame) -> None:
                 f"{name_of(play)} no longer counts.",
                 about=ref,
             )
-    list_designated(GameAsStored(session, game.id))
+    list_designated(GameAsStored(session, game.id), spent)
 
 
 def _renew_seed(session: Session, play: Play) -> None:

@@ -9,7 +9,7 @@ from ..errors import not_found
 from ..procedures.registry import GameRules, Orders
 from ..referee.dice import commitment_to, new_seed, seed_from
 from ..referee.models import DiceSource
-from ..referee.procedure import OpenPlay
+from ..referee.procedure import NumberedPlay
 from ..referee.throws import NEITHER
 from ..text.data import decoder, encode
 from ..text.words import folded
@@ -97,11 +97,13 @@ class GameAsStored:
         return [row["document"] for row in rows]
 
     @cached_property
-    def flying(self) -> dict[str, list[OpenPlay]]:
-        found: dict[str, list[OpenPlay]] = {}
+    def flying(self) -> dict[str, list[NumberedPlay]]:
+        found: dict[str, list[NumberedPlay]] = {}
         for row in self.session.all(PlayRow, "summary ledger", game_id=self.id, status="waiting"):
             for unit in read_ledger(row["ledger"]).flying:
-                found.setdefault(folded(unit), []).append(OpenPlay(*astuple(_name(row["summary"]))))
+                found.setdefault(folded(unit), []).append(
+                    NumberedPlay(*astuple(_name(row["summary"])))
+                )
         return found
 
     def has_list(self, side: str) -> bool:

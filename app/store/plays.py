@@ -139,7 +139,7 @@ class Ledger(Struct):
     """What a book and a game need to know of a play, without reading all of it."""
 
     cells: list[UsedCell] = []
-    # By id. Only the keys are used.
+    # By id. Release 0.1.0 stored each one's fate beside it.
     flying: dict[str, str | None] = field(default={}, name="kamikazes")
 
 

@@ -382,8 +382,14 @@ def test_the_roster_follows_each_kamikaze_and_warns_the_opponent(server):
 
     ids = ("spent", "overrun", "busy", "early", "stranger", "ready")
     ohka = plane("ohka", air_to_sea=5, deaths_head="black")
-    warnings = game.open([*map(kamikaze, ids), ohka], RAID[1])["question"]["warnings"]
-    assert [warning.split()[0] for warning in warnings] == list(ids[:-1])
+    warnings = game.open([*map(kamikaze, ids), ohka], [ship("wasp")])["question"]["warnings"]
+    assert warnings == [
+        "busy is in another open combat, number 2.",
+        "early has not arrived from the production spiral.",
+        "overrun is listed as destroyed by an overrun.",
+        "spent is listed as destroyed in combat.",
+        "stranger was never designated in this game.",
+    ]
     unit = ok(game.allies.get(f"{game.path}/roster"))["units"]["spent"]
     assert (unit["status"], unit["combat"]) == ("destroyed", spent_in["id"])
     assert ok(designate(game.axis, "spent"))["units"]["spent"]["status"] == "on_map"

@@ -81,7 +81,9 @@ def test_a_digest_that_no_longer_counts_is_named_so(export):
 
 
 def test_an_export_cannot_shed_its_history(export):
-    first_format = {k: v for k, v in export.items() if k not in ("format", "events", "checksum")}
+    first_format = {
+        k: v for k, v in export.items() if k not in ("format", "counters", "events", "checksum")
+    }
     with pytest.raises(Mismatch, match="history is missing"):
         verify(first_format, newest(export))
 

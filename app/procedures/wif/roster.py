@@ -5,7 +5,7 @@ from itertools import dropwhile, takewhile
 from msgspec.structs import asdict, replace
 
 from ...referee.journal import Entry
-from ...referee.procedure import GameSoFar
+from ...referee.procedure import GameSoFar, NumberedPlay
 from ...text.data import Data, Reply
 from ...text.words import folded
 from .counters.counter import Change, Counter, Printed, find, keep
@@ -105,8 +105,11 @@ def roster_of(game: GameSoFar) -> Roster:
     return Roster(units=units, designations=found)
 
 
-def list_designated(game: GameSoFar) -> None:
-    """Puts the designations of a game that release 0.1.0 stored into its list."""
+def list_designated(game: GameSoFar, spent: list[tuple[str, NumberedPlay]]) -> None:
+    """Starts the list of a game that release 0.1.0 stored, from its roster.
+
+    It had no history, so the count of its combats puts the changes in order.
+    """
     for stored in map(StoredDesignation.model_validate_json, game.papers):
         for id, unit in stored.units.items():
             printed = Printed(
@@ -117,3 +120,7 @@ def list_designated(game: GameSoFar) -> None:
             if unit.status != "on_spiral":
                 note_event(counter, unit, stored.combats)
             keep(game, "axis", counter)
+    for id, combat in spent:
+        if designated := find(game, "axis", id):
+            designated.add(Change(combat.number - 1, "destroyed", combat=combat.id))
+            keep(game, "axis", designated)
