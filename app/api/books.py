@@ -107,4 +107,6 @@ async def get_template(call: Call, chart: ChartName) -> Response:
 @routes.put("/v1/games/{id}/proposals", response_model=Proposals)
 async def judge_proposals(call: Call, id: str, verdicts: Verdicts) -> Response:
     """Confirms or rejects many changes to a game's book, or none if one of them is refused."""
-    return call.reply(await call.database.write(confirming.judge_all, call.caller, id, verdicts))
+    return call.reply(
+        await call.database.write_long(confirming.judge_all, call.caller, id, verdicts)
+    )

@@ -13,6 +13,8 @@ from ..documents import read_json
 from ..errors import Malformed, Unauthorized, WrongMediaType, pointer_to
 from ..notify.courier import Courier
 from ..procedures.wif.odds.worker import OddsWorker
+from ..schemas.games import Waiting
+from ..service import waiting
 from ..service.callers import Caller, check_not_watching, identify
 from ..service.idempotency import Idempotency
 from ..settings import Settings
@@ -78,6 +80,11 @@ class Call(Request):
 
     def identify(self, credential: str | None) -> Caller:
         return self.database.read(identify, self.services.api_key, credential)
+
+    async def waiting_for(self, seat: Caller, game: str) -> Waiting:
+        if self.database.read(waiting.is_long, game):
+            return await self.database.read_long(waiting.waiting, seat, game)
+        return self.database.read(waiting.waiting, seat, game)
 
     async def json(self) -> Any:
         return self.document

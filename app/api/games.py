@@ -22,7 +22,7 @@ from ..schemas.games import (
     Verdict,
     Waiting,
 )
-from ..service import confirming, export, games, orders, seats, waiting
+from ..service import confirming, export, games, orders, seats
 from .call import OPEN, Call, router
 
 routes = router("Games")
@@ -71,13 +71,15 @@ async def get_orders(call: Call, id: str) -> Response:
 @routes.put(ONE + "/orders", response_model=Orders)
 async def put_orders(call: Call, id: str, given: Orders) -> Response:
     """Replaces my standing orders. Combats that wait for what they cover go on at once."""
-    return call.reply(await call.database.write(orders.give_game_orders, call.caller, id, given))
+    return call.reply(
+        await call.database.write_long(orders.give_game_orders, call.caller, id, given)
+    )
 
 
 @routes.get(ONE + "/waiting", response_model=Waiting)
 async def get_waiting(call: Call, id: str) -> Response:
     """What waits for me. Poll it with If-None-Match."""
-    return call.reply(call.database.read(waiting.waiting, call.caller, id))
+    return call.reply(await call.waiting_for(call.caller, id))
 
 
 @routes.get(ONE + "/proposals", response_model=Proposals)
@@ -91,7 +93,7 @@ async def judge_proposal(
     call: Call, id: str, proposal: Annotated[int, Path(ge=1, le=10**15)], verdict: Verdict
 ) -> Response:
     """Confirms or rejects the other seat's change to the book."""
-    judged = await call.database.write(confirming.judge, call.caller, id, proposal, verdict)
+    judged = await call.database.write_long(confirming.judge, call.caller, id, proposal, verdict)
     return call.reply(judged)
 
 

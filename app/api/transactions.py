@@ -1,5 +1,6 @@
 """The database as one request uses it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Concatenate
@@ -44,16 +45,28 @@ class Transactions:
     async def write[**P, R](
         self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
     ) -> R:
+        return await self._write(lambda session: work(session, *a, **k), long=False)
+
+    async def write_long[**P, R](
+        self, work: Callable[Concatenate[Session, P], R], *a: P.args, **k: P.kwargs
+    ) -> R:
+        """For a write that grows with the data. It leaves the event loop, so reads go on."""
+        return await self._write(lambda session: work(session, *a, **k), long=True)
+
+    async def _write[R](self, work: Callable[[Session], R], long: bool) -> R:
         games: set[str] = set()
 
-        async def job(session: Session) -> R:
-            if self.precondition and not self.stored:
-                await self.precondition(session)
-            result = work(session, *a, **k)
+        def run(session: Session) -> R:
+            result = work(session)
             if session.events:
                 store_notices(session)
                 games.update(game for game, _ in session.events)
             return result
+
+        async def job(session: Session) -> R:
+            if self.precondition and not self.stored:
+                await self.precondition(session)
+            return await asyncio.to_thread(run, session) if long else run(session)
 
         try:
             result = await self.database.transact(job)

@@ -4,6 +4,7 @@ from contextlib import closing
 from itertools import islice
 
 from ..schemas.history import Anchor, Event, Events
+from ..store.games import load_game
 from ..store.ids import now
 from ..store.plays import Ref
 from ..store.session import Session
@@ -44,18 +45,17 @@ def add_event(
 
 def events_after(session: Session, caller: Caller, id: str, after: int) -> Events:
     admit(caller, id)
-    rows = session.first(EventRow, "document", PAGE_SIZE, game_id=id, n_above=after)
-    items = [_read(row["document"]) for row in rows]
+    items = _page_after(session, id, after)
     if not items and after > anchor(session, id).events:
-        items = _since_restore(session, id)
+        # This follower may have seen events that a restore took back.
+        restored = load_game(session, id).restored
+        items = _page_after(session, id, restored - 1) if restored else []
     return Events(items=items, last=items[-1].n if items else after)
 
 
-def _since_restore(session: Session, game: str) -> list[Event]:
-    """For a follower who has seen events that a restore took back. Others get none."""
-    events = [_read(row["document"]) for row in session.all(EventRow, "document", game_id=game)]
-    restores = [at for at, event in enumerate(events) if event.type == "game.restored"]
-    return events[restores[-1] :][:PAGE_SIZE] if restores else []
+def _page_after(session: Session, game: str, after: int) -> list[Event]:
+    rows = session.first(EventRow, "document", PAGE_SIZE, game_id=game, n_above=after)
+    return [_read(row["document"]) for row in rows]
 
 
 def events_before(session: Session, caller: Caller, id: str, before: int | None) -> list[Event]:

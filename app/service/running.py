@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from ..charts.book import Book, Found
 from ..documents import fingerprint
 from ..errors import Conflict
-from ..procedures.registry import NO_ORDERS, SEATS, Orders
+from ..procedures.registry import NO_ORDERS, PROCEDURES, SEATS, Orders
 from ..referee.consent import is_games_own, is_throw
 from ..referee.journal import decision_question
 from ..referee.keys import runs_over
-from ..referee.models import Voiding
+from ..referee.models import PlaySummary, Voiding
 from ..referee.procedure import Deputy
 from ..referee.referee import ANYONE, Answer, Ordered, Referee, Sources, Verdict, planned
 from ..referee.running import agreed_dice, proceed, void_entry
@@ -24,9 +24,9 @@ from ..referee.throws import GuestsDice, Hand
 from ..store.books import book_of
 from ..store.games import StoredGame, load_game, save_game
 from ..store.ids import now
-from ..store.plays import Play, load_play, refs_where
+from ..store.plays import Play, Ref, load_play
 from ..store.session import Session
-from ..store.tables import NonceRow
+from ..store.tables import NonceRow, PlayRow
 from . import proposals
 from .callers import Caller, hashed, mark_of
 from .saving import save_moved
@@ -154,9 +154,12 @@ def run(
 
 def run_game_on(session: Session, caller: Caller) -> None:
     """Runs a game's waiting plays on, after its orders or its book have changed."""
-    for ref in refs_where(session, game_id=caller.game, status="waiting"):
-        play = load_play(session, ref)
-        if not play.proposed_correction and run(session, play, {}, hand_of(session, caller, play)):
+    for row in session.all(PlayRow, "id procedure summary", game_id=caller.game, status="waiting"):
+        summary = PlaySummary.model_validate_json(row["summary"])
+        if summary.proposed_correction or (summary.question and is_games_own(summary.question.key)):
+            continue
+        play = load_play(session, Ref(PROCEDURES[row["procedure"]], row["id"]))
+        if run(session, play, {}, hand_of(session, caller, play)):
             save_moved(session, caller, play)
 
 

@@ -10,7 +10,7 @@ from ..store.plays import Play, annotate, load_play, read_ledger, refs_where, ro
 from ..store.session import Session
 from ..store.tables import EventRow, GameRow, TokenRow
 from . import seats
-from .history import add_event
+from .history import add_event, anchor
 from .running import stamp
 from .saving import name_of, tell_standing
 
@@ -73,5 +73,6 @@ def _tell_of_restore(session: Session, game: StoredGame, made: str) -> None:
         session.one(TokenRow, "id", game_id=game.id, side=SEATS.other(game.creator))
     )
     game.alert(text, *SEATS)
-    save_game(session, game)
     add_event(session, game.id, "game.restored", text)
+    game.restored = anchor(session, game.id).events
+    save_game(session, game)

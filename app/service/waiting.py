@@ -6,12 +6,26 @@ from ..procedures.registry import SEATS
 from ..referee.throws import host_in_words
 from ..schemas.games import Task, Waiting
 from ..store.games import GameAsStored
-from ..store.plays import Ref, load_play
-from ..store.session import Session
+from ..store.plays import Ref, load_play, refs_where
+from ..store.session import Row, Session
 from ..store.tables import PlayRow, ProposalRow
 from . import proposals, views
 from .callers import WATCHER, Caller, admit
 from .history import anchor
+
+# Up to this many waiting plays are read in a few milliseconds.
+FEW = 10
+
+
+def is_long(session: Session, id: str) -> bool:
+    return len(session.first(PlayRow, "seq", FEW + 1, game_id=id, status="waiting")) > FEW
+
+
+def _plays_to_look_at(session: Session, caller: Caller, id: str) -> list[Row]:
+    """Those that wait, and those that the other seat asks to void. Oldest first."""
+    find = partial(session.all, PlayRow, "seq procedure summary", game_id=id)
+    rows = find(status="waiting") + find(void_by=SEATS.other(caller.side))
+    return [row for _, row in sorted({row["seq"]: row for row in rows}.items())]
 
 
 def waiting(session: Session, caller: Caller, id: str) -> Waiting:
@@ -24,11 +38,8 @@ def waiting(session: Session, caller: Caller, id: str) -> Waiting:
         if side != caller.side:
             text = f"{SEATS.player(side)} asks you to agree to this: {host_in_words(host, SEATS)}"
             tasks.append(Task(kind="host", text=text))
-    # A proposal names its play, but not the collection that it is in.
-    collections = {}
-    for row in session.all(PlayRow, "procedure summary", game_id=id):
+    for row in _plays_to_look_at(session, caller, id):
         procedure, play = views.summary_in(row)
-        collections[play.id] = procedure.collection
         about = partial(
             Task,
             collection=procedure.collection,
@@ -46,7 +57,8 @@ def waiting(session: Session, caller: Caller, id: str) -> Waiting:
             tasks.append(about(kind="void", text=text))
     for row in session.all(ProposalRow, proposals.COLUMNS, game_id=id, status="pending"):
         if (proposal := proposals.view(row)).by != caller.side:
-            collection = collections.get(proposal.combat or "")
+            read_in = refs_where(session, id=proposal.combat or "")
+            collection = read_in[0].procedure.collection if read_in else None
             tasks.append(
                 Task(
                     kind="proposal",

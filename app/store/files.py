@@ -12,7 +12,7 @@ from .session import Session
 lazy from .upgrade import upgrade
 
 # The newest revision in migrations/. Knowing it spares most starts the loading of Alembic.
-SCHEMA = "0005"
+SCHEMA = "0006"
 
 
 def prepare(path: Path) -> None:

@@ -43,6 +43,8 @@ class StoredGame(GameRules):
     alerts: dict[str, list[str]] = {}
     # The sides that have given a list of counters.
     lists: list[str] = []
+    # The number of the event that tells of the last restore.
+    restored: int | None = None
 
     @property
     def commitment(self) -> str | None:

@@ -219,9 +219,10 @@ def view_parts(play: Play) -> tuple[PlaySummary, Reply, dict[str, object]]:
     return summary, outcome, view | _said_of(play)
 
 
-def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | bytes]:
+def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | bytes | None]:
     return {
         "status": play.status,
+        "void_by": play.void_request.by if play.void_request else None,
         "summary": encode(summary),
         "view": encode(view),
         "play": encode(replace(play, journal=[])),

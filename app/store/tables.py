@@ -41,6 +41,7 @@ class PlayRow(SQLModel, table=True):
         Index("ix_combats_book_id", "book_id", sqlite_where=text("book_id IS NOT NULL")),
         Index("ix_combats_procedure", "game_id", "procedure"),
         Index("ix_combats_status", "game_id", "status"),
+        Index("ix_combats_void", "game_id", "void_by", sqlite_where=text("void_by IS NOT NULL")),
     )
     seq: int | None = Field(default=None, primary_key=True)
     id: str = Field(unique=True, index=True)
@@ -48,6 +49,8 @@ class PlayRow(SQLModel, table=True):
     book_id: str | None = Field(default=None, foreign_key="books.id")
     status: str
     procedure: str
+    # The seat that is asking to void it.
+    void_by: str | None = None
     # Small columns come first: SQLite reads through the earlier ones to reach a later one.
     summary: bytes
     # The chart cells that it used, and the units that it ties up.
@@ -60,6 +63,10 @@ class PlayRow(SQLModel, table=True):
 
 class ProposalRow(SQLModel, table=True):
     __tablename__ = "proposals"
+    __table_args__ = (
+        Index("ix_proposals_status", "game_id", "status"),
+        Index("ix_proposals_number", "game_id", "number"),
+    )
     seq: int | None = Field(default=None, primary_key=True)
     game_id: str = Field(foreign_key="games.id", index=True)
     number: int | None = None

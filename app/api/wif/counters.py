@@ -28,7 +28,7 @@ async def put_counters(call: Call, id: str) -> Response:
     caller, database = call.caller, call.database
     as_seat(caller, id)
     read = await asyncio.to_thread(counters.read_list, await call.body(), caller.side, call.is_json)
-    loaded = await database.write(counters.load, caller, id, read.units)
+    loaded = await database.write_long(counters.load, caller, id, read.units)
     return call.reply(
         await database.read_long(counters.show_loaded, caller, id, loaded, read.warnings)
     )
