@@ -66,7 +66,9 @@ def test_each_gets_one_mail_a_turn_and_one_for_the_result(server, post_office, p
     for side, address in ADDRESSES.items():
         post_office.subscribe(game, getattr(game, side), address)
         ok(getattr(game, side).put(f"{game.path}/orders", json=ORDERS))
-    view = ok(game.axis.post("/v1/engagements", json={"game": game.id, **FLEETS}))
+    # The guest is asked first whether to stay, so his turns are a throw and then a decision.
+    request = {"game": game.id, "active_side": "allies", **FLEETS}
+    view = ok(game.axis.post("/v1/engagements", json=request))
     path = f"/v1/engagements/{view['id']}"
     # Neither browser has seen the game before.
     pages, turns = {"axis": player(DESKTOP), "allies": player(PHONE)}, Counter()
