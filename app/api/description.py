@@ -1,5 +1,6 @@
 """The OpenAPI document: what the routes do not say for themselves."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from fastapi import Body, FastAPI
@@ -51,19 +52,27 @@ def _header(name: str, description: str) -> dict[str, Any]:
     return {"name": name, "in": "header", "description": description, "schema": {"type": "string"}}
 
 
-def _spell_out_values(part: Any) -> None:
-    """Generators drop a model whose list has no `items`, and make a class of each unnamed object.
-
-    With one class for all, a suggested value can be sent back as an answer.
-    """
-    if part == {"type": "array"}:
-        part["items"] = {}
-    elif part == {"type": "object"}:
-        part.clear()
-        part["$ref"] = "#/components/schemas/AnyObject"
-    elif isinstance(part, dict | list):
+def _parts_of(part: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(part, dict):
+        yield part
+    if isinstance(part, dict | list):
         for each in part.values() if isinstance(part, dict) else part:
-            _spell_out_values(each)
+            yield from _parts_of(each)
+
+
+def _suit_generators(document: dict[str, Any]) -> None:
+    """They drop a model with a list that has no `items`, or with an object that is written twice.
+
+    One name for an object also lets a suggested value be sent back as an answer.
+    """
+    for choice in [*part.get("anyOf", ()) for part in _parts_of(document)]:
+        if choice == {"type": "array"}:
+            choice["items"] = {}
+        elif choice == {"type": "object"} or "properties" in choice:
+            name = choice.get("title", "AnyObject")
+            document["components"]["schemas"][name] = dict(choice)
+            choice.clear()
+            choice["$ref"] = f"#/components/schemas/{name}"
 
 
 def describe(app: FastAPI) -> dict[str, Any]:
@@ -77,8 +86,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     # An answer's value is never null, but a suggestion can be.
     schemas["Question"]["properties"]["suggested"]["anyOf"].append({"type": "null"})
-    _spell_out_values(document)
-    schemas["AnyObject"] = {"type": "object"}
+    _suit_generators(document)
     document["components"]["securitySchemes"] = {"bearer": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"bearer": []}, {}]
     content = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}

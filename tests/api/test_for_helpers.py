@@ -44,3 +44,11 @@ def test_every_kind_of_problem_is_explained():
     assert raised <= KINDS.keys()
     documented = (ROOT / "docs/api.md").read_text().partition("## Errors")[2]
     assert [kind for kind in KINDS if f"`{kind}`" not in documented] == []
+
+
+def test_every_type_of_event_is_documented():
+    source = "".join(file.read_text() for file in (ROOT / "app").rglob("*.py"))
+    types = set(re.findall(r'(?:add_event|tell)\([^"]*(?:""[^"]*)?"([a-z]+\.[a-z]+)"', source))
+    assert len(types) > 20
+    documented = (ROOT / "docs/notices.md").read_text()
+    assert [type for type in types if f"`{type}`" not in documented] == []

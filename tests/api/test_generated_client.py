@@ -11,7 +11,7 @@ import httpx
 import pytest
 import schemathesis
 
-from tests.builders import example, ok
+from tests.builders import Game, example, ok
 from tests.servers import cli
 
 FLEET = b"""Name,Type,Defence,AA,Attack,Convoy points,Section,Count
@@ -110,6 +110,15 @@ def test_it_uploads_a_sheet_and_plays_a_whole_engagement(server, generated):
     assert digest in axis("get_engagement_report", view.id)
     record = allies("get_engagement_record", view.id).to_dict()
     assert cli("verify", "-", "--digest", digest, input=json.dumps(record)).returncode == 0
+
+
+def test_it_lists_counters_from_a_csv_and_takes_them_by_id(server, generated):
+    game, models = Game(server), generated.models
+    allies = generated.caller(server, game.seat["token"])
+    allies("put_counters", game.id, body=generated.file(b"Name,Defense,AA\nEssex,5,4\nIowa,2,5\n"))
+    force = models.Force(ships=["essex", models.TakenUnit(id="iowa")])
+    view = allies("open_combat", body=models.CombatRequest(game=game.id, allies=force))
+    assert view.question.key == "forces.axis"
 
 
 def test_it_moves_a_chart_book_as_one_csv(server, generated):
