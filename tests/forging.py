@@ -3,6 +3,7 @@
 import copy
 
 from wif_kamikaze.documents import fingerprint
+from wif_kamikaze.service.verify.export import checksum_of
 
 
 def nodes(node, path=()):
@@ -25,7 +26,7 @@ def at(document, path):
 def resealed(document):
     """With the digest or checksum that its contents now have."""
     if "checksum" in document:
-        return document | {"checksum": fingerprint(document | {"checksum": ""})}
+        return document | {"checksum": checksum_of(document)}
     covered = {name: value for name, value in document.items() if name not in ("digest", "earlier")}
     return document | {"digest": fingerprint(covered)}
 

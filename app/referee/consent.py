@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from .journal import FAIR_PLAY
 from .keys import Form, own_side
-from .shapes import YES_NO, Shape
+from .shapes import YES_NO, Shape, yes_or_no
 from .steps import Decision, Legal
 
 ACCEPT = Form(
@@ -19,7 +19,7 @@ FORCES = Form(
         TypeAdapter(dict[str, Any] | bool),
         "widgets/text.html",
         "your side's object as JSON, or no",
-        YES_NO.from_words,
+        yes_or_no,
     ),
     "your own force",
     own_side,

@@ -74,6 +74,10 @@ class Sources(Struct):
     plans: dict[str, Plan] = {}
 
 
+# A referee that has these stops at the first question that its journal does not answer.
+NO_SOURCES = Sources(lambda _: "ask", lambda _: None, None, "")
+
+
 class Referee:
     explains = True
 

@@ -48,6 +48,12 @@ def ids_in(text: str) -> list[str]:
     return [id for part in text.split(",") if (id := part.strip())]
 
 
+def yes_or_no(text: str) -> bool:
+    if (answer := YES_OR_NO.get(text.lower())) is None:
+        raise Malformed(f"{quoted(text)} is not yes or no.")
+    return answer
+
+
 def number_in(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,4}", text := text.strip()):
         raise Malformed(f"{quoted(text)} is not a whole number.")
@@ -76,7 +82,7 @@ YES_NO = Shape(
     TypeAdapter(bool),
     "widgets/yes_no.html",
     "yes or no",
-    lambda text: YES_OR_NO.get(text.lower(), text),
+    yes_or_no,
 )
 COUNT = Shape(TypeAdapter(Count), "widgets/choices.html", from_words=number_in)
 UNIT = Shape(

@@ -16,7 +16,7 @@ from ..referee.dice import new_seed
 from ..referee.journal import Question, Settled, settled_in
 from ..referee.models import Dispute, PlaySummary, Voiding
 from ..referee.posted import speller
-from ..referee.referee import Referee, Sheet, Sources
+from ..referee.referee import NO_SOURCES, Referee, Sheet
 from ..referee.revisions import Correction, LaterDice, carry
 from ..referee.running import proceed
 from ..schemas.answers import as_spelt, read_answers
@@ -298,8 +298,7 @@ def question_behind(session: Session, caller: Caller, ref: Ref, key: str) -> Que
     settled = settled_in(play.journal)
     if key not in settled or is_games_own(key):
         raise NotFound("There is no such answer to correct.")
-    sources = Sources(lambda _: "ask", lambda _: None, None, "")
-    table = _UpTo(play.journal[: settled[key].n - 1], Sheet(), sources, {})
+    table = _UpTo(play.journal[: settled[key].n - 1], Sheet(), NO_SOURCES, {})
     table.known = settled
     _, waiting = proceed(
         ref.procedure, play.facts, ref.procedure.start(play.facts), play.terms, table

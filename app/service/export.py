@@ -1,8 +1,5 @@
 """A whole game in one file."""
 
-from msgspec import json
-
-from ..documents import fingerprint
 from ..procedures.registry import GAME_CHARTS, Roster, counters_of, roster_of
 from ..schemas.games import GameExport
 from ..schemas.plays import RECORD_FORMAT
@@ -10,9 +7,10 @@ from ..store.games import GameAsStored
 from ..store.plays import refs_where
 from ..store.session import Session
 from ..store.tables import EventRow
-from ..text.data import encode, verbatim
+from ..text.data import verbatim
 from . import books, confirming, games, records, views
 from .callers import Caller, admit
+from .verify.export import checksum_of
 
 
 def roster(session: Session, caller: Caller, id: str) -> Roster:
@@ -38,5 +36,5 @@ def export(session: Session, caller: Caller, id: str) -> GameExport:
         events=[verbatim(row["document"]) for row in session.all(EventRow, "document", game_id=id)],
         checksum="",
     )
-    whole.checksum = fingerprint(json.decode(encode(whole)))
+    whole.checksum = checksum_of(vars(whole))
     return whole

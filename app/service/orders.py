@@ -3,7 +3,7 @@
 from ..errors import Conflict, Forbidden, NotFound
 from ..procedures.registry import NO_ORDERS, Orders
 from ..referee.consent import is_games_own
-from ..referee.referee import Referee, Sheet, Sources, planned
+from ..referee.referee import NO_SOURCES, Referee, Sheet, planned
 from ..referee.running import proceed
 from ..referee.steps import Decision
 from ..store.games import load_game, save_game
@@ -70,10 +70,7 @@ def _own_play(session: Session, caller: Caller, ref: Ref, side: str) -> Play:
 def preset(session: Session, caller: Caller, ref: Ref) -> Value:
     """What the caller's orders, or else the default ones, would answer to the open decision."""
     play = play_for(session, caller, ref)
-    # This table gives no answers, so it stops at the open question.
-    table = Referee(
-        play.whole_journal, Sheet(), Sources(lambda _: "ask", lambda _: None, None, ""), {}
-    )
+    table = Referee(play.whole_journal, Sheet(), NO_SOURCES, {})
     _, waiting = proceed(ref.procedure, play.facts, play.state, play.terms, table)
     if not (waiting and isinstance(need := waiting.need, Decision)) or is_games_own(need.key):
         return None

@@ -3,6 +3,7 @@
 from ..procedures.registry import SEATS
 from ..referee.models import PlaySummary, PlayView
 from ..referee.procedure import Procedure, Section
+from ..referee.referee import NO_SOURCES, Referee, Sheet
 from ..referee.running import TEST_GAME
 from ..referee.throws import host_in_words
 from ..store.plays import Ref
@@ -26,6 +27,11 @@ def sections(session: Session, ref: Ref, view: PlayView, since: int) -> list[Sec
     steps = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in view.journal[since:]]
     journal = (f"Journal after entry {since}" if since else "Journal", steps or ["Nothing new."])
     results = [] if view.status == "void" else procedure.results(view)
+    if view.question and not view.journal:
+        # The journal starts once both forces are there, and this one is to be accepted first.
+        table = Referee([], Sheet(), NO_SOURCES, {})
+        procedure.introduce(view.forces, table)
+        journal, results = ("As posted", [entry.text for entry in table.journal]), []
     parts: list[Section] = [
         (title_of(procedure, view), [standing, *_hosting(view), *cautions(procedure, view)])
     ]

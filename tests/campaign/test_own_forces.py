@@ -37,6 +37,7 @@ def test_the_other_seat_brings_its_force_and_the_opener_accepts(server, host):
     orders = {"enemy_ships": ["iowa"]}
     combat = alone(game, force(ZEKES) | {"auto": True, "orders": orders})
     assert combat["question"]["key"] == "forces.allies"
+    assert "zeke-a FTR, air-to-air 6" in game.allies.get(f"/v1/combats/{combat['id']}/report").text
     refused(game.axis.get(f"/v1/combats/{combat['id']}/odds"), 409)
     refused(put(game.axis, combat, "forces.allies", FLEET), 403)
     refused(put(game.axis, combat, "accept.axis", True), 403)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from typing import Any, Literal
 
-from msgspec import Struct, convert
+from msgspec import Struct, convert, json
 
 from ...documents import fingerprint
 from ...referee.consent import is_acceptance
 from ...referee.models import PlayView
 from ...schemas.history import Anchor, Event
 from ...schemas.plays import Record
+from ...text.data import encode
 from ...text.words import counted
 from .record import Checked, check_named, name_in, wording_of
 from .replay import WAS_COMPLETE
@@ -34,6 +35,12 @@ class Export(FirstExport):
     checksum: str
 
 
+def checksum_of(export: dict[str, Any]) -> str:
+    """The last event's hash already covers the other events and every record."""
+    rest = export | {"records": [], "events": export["events"][-1:], "checksum": ""}
+    return fingerprint(json.decode(encode(rest)))
+
+
 def verify_export(document: Any, digest: str | None) -> list[str]:
     export = convert(document, Export if "format" in document else FirstExport)
     known: dict[str, Checked] = {}
@@ -48,7 +55,7 @@ def verify_export(document: Any, digest: str | None) -> list[str]:
         events = _chain(export)
         _check_history(events, records, waiting)
         require(
-            export.checksum == fingerprint(document | {"checksum": ""}),
+            export.checksum == checksum_of(document),
             "The export has been changed: its checksum is wrong.",
         )
         findings += [event.text for event in events if event.type in NOTABLE]
