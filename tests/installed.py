@@ -25,7 +25,7 @@ def main(command):
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "wif.db")
         # Test servers are pointed at the checkout, which would hide the installed copy.
-        serve = [command, "serve", "--database", str(database)]
+        serve = [*command, "serve", "--database", str(database)]
         server = Server(database, env={"PYTHONPATH": ""}, command=serve, cwd=folder)
         with server, server.client() as api:
             for case in CASES:
@@ -43,8 +43,8 @@ def main(command):
                 assert api.get(page).status_code == 200, page
         with server, server.client() as api:
             assert ok(api.get(f"/v1/combats/{combat['id']}")) == combat
-    print(f"{command}: {len(CASES)} worked cases, the odds, the pages and a restart are right.")
+    print(f"{command[-1]}: {len(CASES)} worked cases, the odds, the pages and a restart are right.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1:])

@@ -28,7 +28,7 @@ def test_the_readmes_curl_examples_print_what_it_says(server):
         r"```sh\n((?:.*\n)+?)```\n\n```text\n((?:.*\n)+?)```",
         DOCS["README.md"][DOCS["README.md"].index("## A first") :],
     )
-    assert len(examples) == 2
+    assert len(examples) == 3
     for script, shown in examples:
         script = script.replace("localhost:8000", f"localhost:{server.port}").replace(
             "python3", sys.executable

@@ -37,7 +37,7 @@ class Export(FirstExport):
 
 def checksum_of(export: dict[str, Any]) -> str:
     """The last event's hash already covers the other events and every record."""
-    rest = export | {"records": [], "events": export["events"][-1:], "checksum": ""}
+    rest: dict[str, Any] = export | {"records": [], "events": export["events"][-1:], "checksum": ""}
     return fingerprint(json.decode(encode(rest)))
 
 
