@@ -33,7 +33,7 @@ def next_round(session: Session, caller: Caller, id: str) -> CombatRequest:
     kept = ("variant", "year", "mission", "active_side", "weather", "options", *SIDES)
     request = {name: to_builtins(getattr(battle, name)) for name in kept}
     for side in [caller.side] if play.game else SIDES:
-        standing = still_fitting(battle, side, play.orders.get(side, NO_ORDERS))
+        standing = still_fitting(battle, side, play.orders.get(side, NO_ORDERS).plain())
         # Only `"auto": false` among the orders overrules a game's default orders.
         request[side]["auto"] = standing.pop("auto") if standing.get("auto") else False
         request[side]["orders"] = standing or None

@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import secrets
-from itertools import count
 from struct import unpack
 
 
@@ -35,13 +34,12 @@ def derive(seed: str, start: str, key: str, how_many: int, sides: int) -> list[i
     # Numbers from here up are passed over, so that every face is equally likely.
     unbiased = (256 if one_byte else 65536) // sides * sides
     dice: list[int] = []
-    blocks = count()
-    while len(dice) < how_many:
-        message = f"{start}\n{key}\n{next(blocks)}"
-        block = hmac.digest(bytes.fromhex(seed), message.encode(), "sha256")
+    secret, blocks = bytes.fromhex(seed), 0
+    while True:
+        block = hmac.digest(secret, f"{start}\n{key}\n{blocks}".encode(), "sha256")
         for number in block if one_byte else unpack(">16H", block):
+            if len(dice) == how_many:
+                return dice
             if number < unbiased:
                 dice.append(number % sides + 1)
-                if len(dice) == how_many:
-                    break
-    return dice
+        blocks += 1

@@ -1,6 +1,7 @@
 """Journal entries and questions: their fields, and the sentences made from those fields."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, convert
@@ -129,19 +130,26 @@ def settled_in(journal: Sequence[Entry]) -> dict[str, Entry]:
 
 def provenance(entry: Settled) -> str:
     """The end of an entry's sentence: who or what gave the answer."""
-    words = ORIGINS.get(entry.origin, "")
-    if entry.order:
-        words += f": {entry.order}"
-    if entry.book_value:
-        words += f"; the book says {entry.book_value}"
-    if entry.carried:
-        words = f"{words}, kept from the last revision".lstrip(", ")
-    if entry.by:
-        words = f"{words}, by {entry.by}".lstrip(", ")
-    text = f" ({words})." if words else "."
+    text = _given_by(entry.origin, entry.order, entry.book_value, entry.carried, entry.by)
     if entry.again:
         text += " The later dice are thrown again."
     return f'{text} Note: "{entry.note}"' if entry.note else text
+
+
+@lru_cache(maxsize=256)
+def _given_by(
+    origin: str, order: str | None, book_value: str | None, carried: bool | None, by: str | None
+) -> str:
+    words = ORIGINS.get(origin, "")
+    if order:
+        words += f": {order}"
+    if book_value:
+        words += f"; the book says {book_value}"
+    if carried:
+        words = f"{words}, kept from the last revision".lstrip(", ")
+    if by:
+        words = f"{words}, by {by}".lstrip(", ")
+    return f" ({words})." if words else "."
 
 
 def shifted(cell: Cell) -> str:

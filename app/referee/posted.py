@@ -48,6 +48,10 @@ def check_known(id: str, ids: Collection[str], what: str, *path: str | int) -> N
 def speller(ids: Collection[str]) -> Callable[[str], str]:
     """Does what `matching` does, for a request that refers to the same ids thousands of times."""
     alike: dict[str, list[str]] = {}
-    for id in ids:
-        alike.setdefault(folded(id), []).append(id)
-    return lambda text: matching(text, alike.get(folded(text), ()))
+
+    def spell(text: str) -> str:
+        for id in () if alike else ids:
+            alike.setdefault(folded(id), []).append(id)
+        return matching(text, alike.get(folded(text), ()))
+
+    return spell

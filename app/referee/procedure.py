@@ -210,7 +210,7 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
         consent += [FORCES] if self.has_forces else []
         return Keys([*consent, *self.sequence.moments], self.sides)
 
-    @property
+    @cached_property
     def charts(self) -> list[ChartSpec]:
         return [form.shape.chart for form in self.sequence.moments if form.shape.chart]
 

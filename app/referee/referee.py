@@ -1,8 +1,8 @@
 """The table of real play: finds each answer, checks it, and writes it in the journal."""
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import partial
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Container, Hashable, Sequence
+from functools import lru_cache, partial
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from ..errors import Illegal, pointer_to
 from ..text.words import counted
 from . import journal as entries
 from .journal import Entry, Question, Settled
-from .steps import Cell, Decision, Plan, Roll
+from .steps import Cell, Decision, Plan, Pool, Roll
 
 # The seat of a caller who speaks for both sides.
 ANYONE = ""
@@ -52,7 +52,7 @@ class Sheet(Struct, omit_defaults=True):
     carried: dict[str, Carried] = {}
 
 
-class Ordered(NamedTuple):
+class Ordered(Struct, frozen=True):
     value: Any
     decided_by: str
     order: str | None
@@ -86,18 +86,18 @@ class Referee:
         self.sheet = sheet
         self.sources = sources
         self.fresh = fresh
+        # Most questions are answered by orders, dice and the book, with nothing sent ahead.
+        self._sent_ahead = bool(sheet.held or sheet.carried)
         self.rolled = False
         # The seats whose held answers or orders this request has used.
         self.disclosed: set[str] = set()
 
     def holds(self, key: str) -> bool:
         sheet = self.sheet
-        return (
-            key in self.settled
-            or key in sheet.carried
-            or any(key in answers for answers in sheet.held.values())
-            or any(key in reasons for reasons in sheet.set_aside.values())
-        )
+        if key in self.settled or key in sheet.carried:
+            return True
+        by_seat: list[Container[str]] = [*sheet.held.values(), *sheet.set_aside.values()]
+        return bool(by_seat) and any(key in keys for keys in by_seat)
 
     def note(self, rule: str, text: str, arithmetic: str = "") -> None:
         self.journal.append(Entry(len(self.journal) + 1, rule, text, arithmetic or None))
@@ -117,8 +117,8 @@ class Referee:
         if roll.key not in self.settled:
             entry.side = roll.side
             if len(kept) > 1:
-                entry.arithmetic = f"{' + '.join(map(str, kept))} = {total}"
-            dice = ", ".join(map(str, entry.answer))
+                entry.arithmetic = f"{_joined(' + ', *kept)} = {total}"
+            dice = _joined(", ", *entry.answer)
             self._write(roll, entry, f"Roll for {roll.purpose}: {dice}; {roll.tell(total, effect)}")
         return effect
 
@@ -140,55 +140,47 @@ class Referee:
         self.settled[need.key] = entry
 
     def _decision(self, decision: Decision) -> Entry:
-        if (carried := self._carried(decision)) and is_legal(decision, carried.value):
-            return self._kept(carried, value=carried.value)
         own = planned(decision, self.sources.plans)
-        if given := self._given(decision, decision.side, own.check):
-            given.decided_by = "player"
-            return given
+        if self._sent_ahead:
+            if (carried := self._carried(decision)) and is_legal(decision, carried.value):
+                return self._kept(carried, value=carried.value)
+            if given := self._given(decision, decision.side, own.check):
+                given.decided_by = "player"
+                return given
         if (only := decision.only()) is not None:
             return _draft(value=only, decided_by="only_choice")
         # A player whose answer was set aside meant something else than his orders say.
         aside = self.sheet.set_aside
         if not (aside and any(decision.key in aside.get(s, ()) for s in (ANYONE, decision.side))):
-            match self.sources.orders(own):
-                case Ordered(value, decided_by, order):
-                    self.disclosed.add(decision.side)
-                    return _draft(value=value, decided_by=decided_by, order=order)
-                case None if (unasked := own.unasked()) is not None:
-                    return _draft(value=unasked, decided_by="as_listed")
+            if isinstance(told := self.sources.orders(own), Ordered):
+                self.disclosed.add(decision.side)
+                return _draft(value=told.value, decided_by=told.decided_by, order=told.order)
+            if told is None and (unasked := own.unasked()) is not None:
+                return _draft(value=unasked, decided_by="as_listed")
         raise Waiting(decision, entries.decision_question(decision))
 
     def _dice(self, roll: Roll[Any]) -> Entry:
-        count, sides = roll.pool.count, roll.pool.sides
-        carried = self.sheet.carried.get(roll.key)
+        pool, carried = roll.pool, self.sheet.carried.get(roll.key)
         shown: list[int] = carried.answer if carried else []
-        if carried and len(shown) >= count and max(shown) <= sides:
-            return self._kept(carried, dice=shown[:count])
-
-        def check(dice: list[int]) -> None:
-            if len(dice) != count:
-                raise Illegal(f"This roll takes {counted(count, 'die', 'dice')}, not {len(dice)}.")
-            if max(dice) > sides:
-                raise Illegal(f"These dice show 1 to {sides}, not {max(dice)}.")
-            if dice[: len(shown)] != shown:
-                raise Illegal(f"The dice already shown stand, so begin with {shown}.")
-
-        if given := self._given(roll, roll.side, check):
+        if carried and len(shown) >= pool.count and max(shown) <= pool.sides:
+            return self._kept(carried, dice=shown[: pool.count])
+        if self._sent_ahead and (
+            given := self._given(roll, roll.side, partial(_check_dice, pool, shown))
+        ):
             return replace(given, value=None, dice=given.value, source="entered")
         if self.sources.dice is None:
             raise Waiting(roll, entries.roll_question(roll, shown))
         self.rolled = True
-        dice = shown + self.sources.dice(roll)[len(shown) :]
+        dice = self.sources.dice(roll)
         if carried:
-            return self._kept(carried, dice=dice)
+            return self._kept(carried, dice=shown + dice[len(shown) :])
         return _draft(dice=dice, source=self.sources.dice_source)
 
     def _cell(self, cell: Cell) -> Entry | None:
-        if carried := self._carried(cell):
+        if self._sent_ahead and (carried := self._carried(cell)):
             return self._kept(carried, value=carried.value)
         known = None if cell.row is None else self.sources.book(cell)
-        if given := self._given(cell, None, None):
+        if self._sent_ahead and (given := self._given(cell, None, None)):
             given.source = "reading"
             if known and known.value != given.value:
                 given.book_value = known.value
@@ -245,6 +237,20 @@ class Referee:
         self.journal.append(
             set_aside_entry(len(self.journal) + 1, need, seat, answer.value, fault.detail)
         )
+
+
+@lru_cache(maxsize=1024)
+def _joined(joint: str, *dice: int) -> str:
+    return joint.join(map(str, dice))
+
+
+def _check_dice(pool: Pool, shown: list[int], dice: list[int]) -> None:
+    if len(dice) != pool.count:
+        raise Illegal(f"This roll takes {counted(pool.count, 'die', 'dice')}, not {len(dice)}.")
+    if max(dice) > pool.sides:
+        raise Illegal(f"These dice show 1 to {pool.sides}, not {max(dice)}.")
+    if dice[: len(shown)] != shown:
+        raise Illegal(f"The dice already shown stand, so begin with {shown}.")
 
 
 def set_aside_entry(n: int, need: Need, seat: str, value: Any, why: str) -> Entry:

@@ -53,12 +53,15 @@ def agreed_dice(
     seed: str, nonce: str | None, terms: Terms, journal: list[Entry]
 ) -> Callable[[Roll[Any]], list[int]]:
     """The dice where no guest throws them. The other seat's nonce comes with his acceptance."""
+    consent, start = terms.bringing or terms.acceptance, ""
 
     def dice(roll: Roll[Any]) -> list[int]:
-        theirs = None
-        if consent := terms.bringing or terms.acceptance:
-            theirs = next((e.nonce for e in journal if e.key == consent.key), None)
-        return derive(seed, agreed(nonce, theirs), roll.key, roll.pool.count, roll.pool.sides)
+        nonlocal start
+        # Not before the first roll, since the acceptance may come with this same request.
+        if not start:
+            nonces = (entry.nonce for entry in journal if consent and entry.key == consent.key)
+            start = agreed(nonce, next(nonces, None))
+        return derive(seed, start, roll.key, roll.pool.count, roll.pool.sides)
 
     return dice
 

@@ -96,12 +96,12 @@ def run(
 
     def by_orders(decision: Decision) -> Verdict:
         side = decision.side
-        runs = play.runs.get(side, {}) if side in orders else {}
-        scope = runs_over(decision.key, runs)
+        runs = play.runs.get(side) if side in orders else None
+        scope = runs_over(decision.key, runs) if runs else ()
         if (side, scope) not in deputies:
             given = orders.get(side, NO_ORDERS)
             for each in scope:
-                given |= runs[each]
+                given |= play.runs[side][each]
             deputies[side, scope] = procedure.deputy(play.facts, side, given, book)
         verdict = deputy.decide(decision) if (deputy := deputies[side, scope]) else None
         # The default orders are published, so naming one would tell the opponent the order.
@@ -124,7 +124,8 @@ def run(
     moved = len(play.journal) > written
     play.sealed = seal(play.journal, entries, waiting) if play.game else []
     play.question, play.own_question = waiting.question if waiting else None, None
-    proposals.note_cells_used(session, play, play.journal[entries:])
+    if play.game:
+        proposals.note_cells_used(session, play, play.journal[entries:])
     if waiting and isinstance(need := waiting.need, Decision):
         deputy = (
             None

@@ -183,15 +183,17 @@ def seat_part(play: Play, seat: str, unconfirmed: list[str]) -> SeatPart:
     )
 
 
+@cache
+def _copied(model: type[PlaySummary]) -> list[tuple[str, bool]]:
+    """The fields that a summary copies, and whether each is the play's own or one of its facts."""
+    names = [name for name in model.model_fields if name not in ("notice", "entries")]
+    return [(name, name in Play.__struct_fields__) for name in names]
+
+
 def _summary(play: Play) -> PlaySummary:
-    model = play.procedure.summary
-    derived = {"notice": PRACTICE_NOTICE if play.practice else None, "entries": len(play.journal)}
-    copied = {
-        name: getattr(play if name in Play.__struct_fields__ else play.facts, name)
-        for name in model.model_fields
-        if name not in derived
-    }
-    return model(**copied, **derived)
+    model, notice = play.procedure.summary, PRACTICE_NOTICE if play.practice else None
+    copied = {name: getattr(play if own else play.facts, name) for name, own in _copied(model)}
+    return model(**copied, notice=notice, entries=len(play.journal))
 
 
 def _ledger(play: Play) -> Ledger:

@@ -21,11 +21,13 @@ from .units import JAPAN, Aircraft, Battle, Force, GameRules, GroundUnit, Option
 type Posted = CombatRequest | EngagementRequest
 type PostedForce = requests.Force | SeaForce
 
+# By side: the power of a unit that names none.
+POWERS = {"axis": JAPAN, "allies": None}
+
 
 def aircraft_of(plane: requests.Aircraft, side: str) -> Aircraft:
     fields = {name: value for name, value in vars(plane).items() if value is not None}
-    if side == "axis":
-        fields.setdefault("power", JAPAN)
+    fields.setdefault("power", POWERS[side])
     return convert(fields, Aircraft)
 
 
@@ -49,9 +51,9 @@ def units_of(
             claim(unit.id, kind, place)
     ships = []
     for place, given in enumerate(posted.ships):
-        ship = convert(vars(given), Ship)
-        power = ship.power or (JAPAN if side == "axis" else None)
-        ships += [replace(ship, id=claim(id, "ships", place), power=power) for id in given.ids]
+        ship, power = convert(vars(given), Ship), given.power or POWERS[side]
+        for id in given.ids:
+            ships.append(replace(ship, id=claim(id, "ships", place), power=power))
     aircraft, decks = [aircraft_of(plane, side) for plane in posted.aircraft], [s.id for s in ships]
     aircraft = [
         replace(p, carrier=matching(p.carrier, decks)) if p.carrier else p for p in aircraft
@@ -164,7 +166,8 @@ def with_orders[B: Battle](battle: B, request: Posted) -> tuple[B, dict[str, Ord
         marked := [p.id for p in battle.axis.aircraft if p.kamikaze]
     ):
         # Here the mark is an order, and so a secret, rather than a fact about the counter.
-        orders["axis"] |= Orders.model_construct(declare=_declaring(marked, orders["axis"].declare))
+        declare = _declaring(marked, orders["axis"].declare)
+        orders["axis"] |= NO_ORDERS.model_copy(update={"declare": declare})
         planes = tuple([replace(plane, kamikaze=False) for plane in battle.axis.aircraft])
         battle = replace(battle, axis=replace(battle.axis, aircraft=planes))
     return battle, orders

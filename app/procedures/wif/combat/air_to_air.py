@@ -18,6 +18,7 @@ Lines = tuple[Line, Line]
 Volley = tuple[int | None, int | None]
 Exits = tuple[Sortie, ...]
 EFFECTS = {"X": "destroy", "A": "abort", "C": "clear through"}
+FATES = {"cleared": "cleared through", "destroyed": "shot down"}
 
 
 class AirTarget(PickUnit):
@@ -80,41 +81,39 @@ def _clear_all(line: Line, why: str, table: Table) -> tuple[Line, Exits]:
 
 
 def _strength(battle: Battle, side: str, line: Line, bonus: int) -> tuple[int, bool, str]:
-    """B2.2 and B2.4: a side's strength in tenths, whether it rolls, and the sum."""
+    """B2.2 and B2.4: a side's strength in tenths, whether it rolls, and the sum in words."""
     key = (side, line.fighters or line.bombers[0], bonus)
-    if key not in battle.memo:
-        front, *others = (battle.planes[plane] for plane in line.fighters or line.bombers[:1])
+    strength: tuple[int, bool, str] | None = battle.memo.get(key)
+    if strength is None:
+        front, *others = [battle.planes[plane] for plane in line.fighters or line.bombers[:1]]
         tenths, terms = 10 * front.air_to_air, [f"{front.air_to_air} {front.id}"]
         if others:
             one = battle.options.backup_fighters == "one"
-            backup = 10 * len(others) if one else sum(plane.air_to_air for plane in others)
+            backup = 10 * len(others) if one else sum([plane.air_to_air for plane in others])
             tenths += backup
             terms.append(f"{backup / 10:g} backup")
         if bonus and side == battle.surprise_side:
             tenths += 10 * bonus
             terms.append(f"{bonus} surprise")
-        text = " + ".join(terms) + (f" = {tenths / 10:g}" if terms[1:] else "")
-        battle.memo[key] = tenths, not VARIANTS[battle.variant].bracketed(front), text
-    strength: tuple[int, bool, str] = battle.memo[key]
+        total = f" = {tenths / 10:g}" if terms[1:] else ""
+        text = f"{ADJECTIVES[side]} strength {' + '.join(terms)}{total}"
+        strength = battle.memo[key] = tenths, not VARIANTS[battle.variant].bracketed(front), text
     return strength
 
 
-def _differentials(battle: Battle, lines: Lines, bonus: int) -> tuple[tuple[int, int], Volley]:
+def _differentials(battle: Battle, lines: Lines, bonus: int) -> tuple[tuple[int, int], Volley, str]:
     """B2.3: each side rounds its own difference, so the two need not be opposites."""
-    active, active_rolls, _ = _strength(battle, battle.sides[0], lines[0], bonus)
-    other, other_rolls, _ = _strength(battle, battle.sides[1], lines[1], bonus)
+    active, active_rolls, active_sum = _strength(battle, battle.sides[0], lines[0], bonus)
+    other, other_rolls, other_sum = _strength(battle, battle.sides[1], lines[1], bonus)
     first, second = rounded(active - other, 10), rounded(other - active, 10)
-    return (first, second), (first if active_rolls else None, second if other_rolls else None)
+    volley = first if active_rolls else None, second if other_rolls else None
+    return (first, second), volley, f"{active_sum}; {other_sum}"
 
 
 def aim(battle: Battle, lines: Lines, bonus: int, number: int, table: Table) -> Volley:
     """The column that each side rolls on this round; None for one that is bracketed."""
-    _, volley = _differentials(battle, lines, bonus)
+    _, volley, sums = _differentials(battle, lines, bonus)
     if table.explains:
-        sums = "; ".join(
-            f"{ADJECTIVES[side]} strength {_strength(battle, side, line, bonus)[2]}"
-            for side, line in zip(battle.sides, lines, strict=True)
-        )
         table.note("14.3", f"Air-to-air round {number}: {sums}.", sums)
         for line, column in zip(lines, volley, strict=True):
             if column is None:
@@ -167,11 +166,16 @@ def suffer(
     table.note(*account_of(sortie))
     if sortie.status == "flying":
         return replace(line, face_down=tuple(sorted((*line.face_down, plane)))), ()
-    fighters, bombers, face_down = (
-        tuple([other for other in planes if other != plane])
-        for planes in (line.fighters, line.bombers, line.face_down)
-    )
-    return Line(fighters, bombers, face_down, line.lost + (sortie.status == "destroyed")), (sortie,)
+    fighters, bombers = _without(plane, line.fighters), _without(plane, line.bombers)
+    lost = line.lost + (sortie.status == "destroyed")
+    return Line(fighters, bombers, _without(plane, line.face_down), lost), (sortie,)
+
+
+def _without(plane: str, planes: tuple[str, ...]) -> tuple[str, ...]:
+    if plane not in planes:
+        return planes
+    place = planes.index(plane)
+    return planes[:place] + planes[place + 1 :]
 
 
 def account_of(sortie: Sortie) -> tuple[str, str]:
@@ -179,8 +183,7 @@ def account_of(sortie: Sortie) -> tuple[str, str]:
         return "14.8", f"{sortie.id} takes its second abort, which destroys a kamikaze."
     if sortie.status == "flying":
         return "14.8", f"{sortie.id} takes its first abort: it turns face down and flies on."
-    fate = {"cleared": "cleared through", "destroyed": "shot down"}.get(sortie.status, "aborted")
-    return "14.3", f"{sortie.id} is {fate}."
+    return "14.3", f"{sortie.id} is {FATES.get(sortie.status, 'aborted')}."
 
 
 def break_off(
@@ -192,7 +195,7 @@ def break_off(
     lost_before: tuple[int, int] = (0, 0),
 ) -> tuple[Lines, Exits]:
     """B2.7: each side, the active one first, may end the fight."""
-    differentials, volley = _differentials(battle, lines, bonus)
+    differentials, volley, _ = _differentials(battle, lines, bonus)
     for turn, side in enumerate(battle.sides):
         own, enemy = lines[turn], lines[1 - turn]
         key = BREAK_OFF(side, number)

@@ -73,8 +73,9 @@ def result(
 
 def afloat(battle: Battle, side: str, fleet: Fleet) -> list[int]:
     """The places in the enemy fleet of the ships that this side can still hit."""
-    places = [battle.place[ship.id] for ship in battle.ships_facing(side)]
-    return [place for place in places if fleet[place].damage != SUNK]
+    if (key := ("targets", side)) not in battle.memo:
+        battle.memo[key] = [battle.place[ship.id] for ship in battle.ships_facing(side)]
+    return [place for place in battle.memo[key] if fleet[place].damage != SUNK]
 
 
 def suffered(hull: Hull, hit: str) -> Hull:

@@ -153,10 +153,10 @@ def _ships(ships: tuple[Ship, ...]) -> list[str]:
     """Like ships that are numbered in a row, as a count makes them, are written once."""
     texts = []
     for _, alike in groupby(enumerate(ships), _series):
-        ship, *others = (ship for _, ship in alike)
+        (_, ship), *others = alike
         name = _called(ship.id, ship.name)
         if others:
-            name = f"{name} to {others[-1].id}, {len(others) + 1} ships of"
+            name = f"{name} to {others[-1][1].id}, {len(others) + 1} ships of"
         marks = (", damaged" if ship.damaged else "") + (", outside" if ship.outside else "")
         if ship.attack is not None:
             marks += f", attack {ship.attack}"

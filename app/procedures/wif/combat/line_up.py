@@ -24,7 +24,7 @@ def roles_for(battle: Battle, side: str, plane: Aircraft) -> list[str]:
     roles = ["fighter"] if plane.type in ("FTR", "CVP") else []
     if battle.may_bomb(side) and battle.printed(plane) > 0:
         roles.append("bomber")
-    return [role for role in roles if plane.role in (None, role)]
+    return [role for role in roles if role == plane.role] if plane.role else roles
 
 
 def able(battle: Battle, side: str, role: str) -> list[Aircraft]:
@@ -57,12 +57,13 @@ class LineUp(Decision):
         return replace(self, roles=roles)
 
     def as_listed(self) -> LineUpAnswer | None:
-        if any(len(roles) > 1 for roles in self.roles.values()):
-            return None
-        return {
-            f"{role}s": [plane for plane, roles in self.roles.items() if role in roles]
-            for role in ("fighter", "bomber")
-        }
+        lines: LineUpAnswer = {"fighters": [], "bombers": []}
+        for plane, roles in self.roles.items():
+            if len(roles) > 1:
+                return None
+            for role in roles:
+                lines[f"{role}s"].append(plane)
+        return lines
 
     def only(self) -> LineUpAnswer | None:
         lines = self.as_listed() if len(self.roles) <= 2 else None

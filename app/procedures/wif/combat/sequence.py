@@ -43,7 +43,7 @@ def wave_of(state: State, turn: int, status: str = "cleared") -> Wave:
 def _with(battle: Battle, state: State, changed: Iterable[Sortie]) -> State:
     if not changed:
         return state
-    active, other = (list(sorties) for sorties in state.sorties)
+    active, other = map(list, state.sorties)
     for sortie in changed:
         place = battle.place[sortie.id]
         (active if place < len(active) and active[place].id == sortie.id else other)[place] = sortie
@@ -62,7 +62,7 @@ def _fighting(_: Battle, state: State) -> bool:
 
 def _intercept(battle: Battle, state: State, table: Table) -> State:
     lines, exits = air_to_air.clear_through(battle, state.lines, table)
-    return replace(_with(battle, state, exits), lines=lines)
+    return replace(_with(battle, state, exits), lines=lines) if exits else state
 
 
 def _bonus(battle: Battle, state: State, table: Table) -> State:

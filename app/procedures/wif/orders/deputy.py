@@ -53,8 +53,8 @@ class Deputy:
     def __init__(self, battle: Battle, side: str, orders: Orders, book: Book) -> None:
         self.battle, orders = battle, orders.in_full()
         # A game's list that names nobody here may hold a typing slip, so the player is asked.
-        given = {name: ASK for name, order in vars(orders).items() if order is not None}
-        self.orders = given | still_fitting(battle, side, orders)
+        given = orders.plain()
+        self.orders = dict.fromkeys(given, ASK) | still_fitting(battle, side, given)
         for order in PLANE_LISTS:
             if isinstance(names := self.orders.get(order), list):
                 self.orders[order] = [*named(battle, side, order, name) for name in names]
@@ -68,9 +68,7 @@ class Deputy:
             return "ask"
         name, apply = self._handler(decision)
         order = self.orders.get(name)
-        if order == ASK or any(
-            TESTS[c](self.battle, decision) for c in self.ask_when.get(name, ())
-        ):
+        if order == ASK or (name in self.ask_when and self._asks(name, decision)):
             return "ask"
         if order is not None and (value := apply(self, decision, order)) is not None:
             return Ordered(value, "standing_order", name)
@@ -90,6 +88,9 @@ class Deputy:
 
     def has_gone_on_too_long(self, decision: Decision) -> bool:
         return isinstance(decision, BreakOff) and decision.round >= LAST_ORDERED_ROUND
+
+    def _asks(self, order: str, decision: Decision) -> bool:
+        return any(TESTS[condition](self.battle, decision) for condition in self.ask_when[order])
 
     def _handler(self, decision: Decision) -> tuple[str, Handler]:
         name, apply = self.handlers[type(decision)]
@@ -178,8 +179,7 @@ class Deputy:
         if key not in self._memo:
             ranks = ships.ranking(self.battle, decision.side, decision.owner, order)
             self._memo[key] = sorted(ranks, key=ranks.__getitem__)
-        legal = set(decision.units)
-        return next((ship for ship in self._memo[key] if ship in legal), None)
+        return next(filter(set(decision.units).__contains__, self._memo[key]), None)
 
     def _spend(self, decision: Spend, order: str | dict[str, int]) -> int | None:
         if isinstance(order, dict):

@@ -65,11 +65,11 @@ def check_names(battle: Battle, side: str, orders: Orders, at: str) -> None:
                 )
 
 
-def still_fitting(battle: Battle, side: str, orders: Orders) -> dict[str, Any]:
-    """The orders without the names of units that this combat lacks."""
-    kept = orders.plain()
-    for order in LISTS:
-        if names := _list(orders, order):
+def still_fitting(battle: Battle, side: str, orders: dict[str, Any]) -> dict[str, Any]:
+    """Plain orders without the names of units that this combat lacks."""
+    kept = dict(orders)
+    for order, names in orders.items():
+        if names and isinstance(names, list):
             kept[order] = [name for name in names if _means_something(battle, side, order, name)]
             if not kept[order]:
                 del kept[order]

@@ -28,7 +28,8 @@ def ranking(battle: Battle, side: str, owner: str, order: str | list[str]) -> di
         return ship.id in decks, ship.build_cost or 0, ship.anti_air
 
     def dearest(ship: Ship) -> Rank:
-        return tuple([-part for part in value(ship)])
+        carrier, cost, guns = value(ship)
+        return -carrier, -cost, -guns
 
     # A high defense number is a weak ship.
     words: dict[str, Callable[[Ship], Rank]] = {
