@@ -139,7 +139,7 @@ class Ledger(Struct):
     """What a book and a game need to know of a play, without reading all of it."""
 
     cells: list[UsedCell] = []
-    # By id. Only the keys are used.
+    # By id. Release 0.1.0 stored each one's fate beside it.
     flying: dict[str, str | None] = field(default={}, name="kamikazes")
 
 
@@ -221,9 +221,10 @@ def view_parts(play: Play) -> tuple[PlaySummary, Reply, dict[str, object]]:
     return summary, outcome, view | _said_of(play)
 
 
-def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | bytes]:
+def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | bytes | None]:
     return {
         "status": play.status,
+        "void_by": play.void_request.by if play.void_request else None,
         "summary": encode(summary),
         "view": encode(view),
         "play": encode(replace(play, journal=[])),
