@@ -53,6 +53,8 @@ def converse(plays: Plays[Any], collection: str, play: Any, side: str | None) ->
     """Asks until the play ends, the other seat must answer, or the player stops."""
     shown = 0
     while (question := play["question"]) and (side is None or question["side"] in (side, None)):
+        if not play["journal"]:
+            say(plays.report(play["id"]))
         for entry in play["journal"][shown:]:
             say(f"{entry['n']}. {printable(entry['text'])}")
         shown, key = len(play["journal"]), question["key"]
