@@ -8,15 +8,19 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.counters import lists
+from benchmarks.fleets import carrier_forces
 from benchmarks.forces import USUAL, raid
 from tests.builders import Game, example
 from tests.servers import Server, cli
+from wif_kamikaze.text.sheets import write_csv
 
-# The forces, the bands each way of a chart, and the combats in the game.
-SIZES = {"small": (USUAL, 8, 3), "large": ((100, 100, 200, 500), 70, 300)}
+# A combat's forces, an engagement's as a multiple of the usual, the bands each way of a chart, and
+# the game's combats and counters.
+SIZES = {"small": (USUAL, 1, 8, 3, 50), "large": ((100, 100, 200, 500), 10, 70, 300, 4700)}
 
 
-def exercise(server, folder, forces, bands, played, note):
+def exercise(server, folder, forces, fleets, bands, played, counters, note):
     def call(client, method, template, body=None, **ids):
         path = template.format(**(known | ids))
         content = (
@@ -37,9 +41,9 @@ def exercise(server, folder, forces, bands, played, note):
             else response.text
         )
 
-    def command(name, *arguments):
+    def command(name, *arguments, token=None):
         began = time.perf_counter()
-        done = cli(*name.split(), *arguments)
+        done = cli(*name.split(), *arguments, env={"WIF_KAMIKAZE_TOKEN": token} if token else None)
         assert done.returncode == 0, done.stderr
         note(f"wif-kamikaze {name}", time.perf_counter() - began)
 
@@ -103,13 +107,38 @@ def exercise(server, folder, forces, bands, played, note):
     ):
         call(api, "GET", path)
 
+    file = call(api, "GET", "/v1/chart-books/{book}/file")
+    call(api, "PUT", "/v1/chart-books/{book}/file", file)
+    call(api, "GET", "/v1/chart-books/{book}/file?format=xlsx")
+
+    at_sea = carrier_forces(5, times=fleets) | {"charts": "practice", "seed": "5"}
+    at_sea["answers"] = {f"round.1.search.{side}.roll": [1] for side in ("axis", "allies")}
+    at_sea["axis"]["orders"], at_sea["allies"]["auto"] = {"auto": True, "abort": "ask"}, True
+    known["sea"] = call(api, "POST", "/v1/engagements", at_sea)["id"]
+    for part in ("", "/report", "/odds/next-round", "/odds"):
+        call(api, "GET", "/v1/engagements/{sea}" + part)
+    call(api, "GET", "/play/engagements/{sea}")
+    call(api, "PUT", "/v1/engagements/{sea}/orders/axis", {"auto": True})
+    call(api, "GET", "/v1/engagements/{sea}/record")
+    for name in ("banzai-charge", "marine-phase", "saipan-fire"):
+        opened = call(api, "POST", f"/v1/{name}s", example(name))
+        call(api, "GET", f"/play/{name}s/{{id}}", id=opened["id"])
+
     game = Game(server, "replacement", charts="practice").auto()
-    known["game"], usual = game.id, raid(USUAL, "replacement", 5)
+    known["game"], sheet = game.id, write_csv(lists(counters)["allies"])
+    call(api, "POST", "/v1/force-sheets?side=allies", sheet)
+    call(game.allies, "PUT", "/v1/games/{game}/counters", sheet)
+    call(game.axis, "PUT", "/v1/games/{game}/counters", write_csv(lists(counters)["axis"]))
+    call(game.allies, "PATCH", "/v1/games/{game}/counters/ship-0", {"state": "damaged"})
+    call(game.axis, "POST", "/v1/rolls", {"game": game.id, "label": "Weather", "roll": "2d10"})
+    usual = raid(USUAL, "replacement", 5)
     call(game.axis, "POST", "/v1/designations", {"game": game.id, "year": 1944, "units": units})
     for _ in range(played):
         game.accepted(usual["axis"], usual["allies"] | {"auto": False})
     game.open(usual["axis"], usual["allies"] | {"auto": False})
     for part in ("", "/waiting", "/orders", "/proposals", "/roster", "/tokens", "/export"):
+        call(game.allies, "GET", "/v1/games/{game}" + part)
+    for part in ("/counters", "/events", "/notices"):
         call(game.allies, "GET", "/v1/games/{game}" + part)
     call(game.axis, "PUT", "/v1/games/{game}/orders", {"auto": True})
     call(api, "POST", "/games/{game}/seat", {"secret": game.made["token"]})
@@ -154,6 +183,8 @@ def exercise(server, folder, forces, bands, played, note):
     command("charts import", known["book"], "air_to_sea", Path(folder, "grid"), *local)
     command("charts export", known["book"], "air_to_sea", *local)
     command("verify", Path(folder, "record"))
+    for name in ("events", "counters", "export"):
+        command(name, game.id, "--url", server.url, token=game.seat["token"])
     command("backup", Path(folder, "copy.db"), *local)
 
 
