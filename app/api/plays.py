@@ -157,7 +157,7 @@ def routes_of(procedure: Procedure) -> APIRouter:
     async def correct(call: Call, id: str, request: correcting) -> Response:
         """Opens a linked revision that keeps the dice. In a game the other seat must accept it."""
         arguments = (call.caller, Ref(procedure, id), request, call.idempotency)
-        new, view = await call.database.write(corrections.correct, *arguments)
+        new, view = await call.database.write_long(corrections.correct, *arguments)
         return call.reply(view, 201, at=f"{every}/{new}")
 
     return routes

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from argparse import Namespace
 
 from ..client import Client, Plays
@@ -122,4 +121,4 @@ def counters(options: Namespace) -> None:
 
 def export(options: Namespace) -> None:
     with connect(options) as client:
-        json.dump(client.export(options.game), sys.stdout, ensure_ascii=False)
+        print(json.dumps(client.export(options.game), ensure_ascii=False))
