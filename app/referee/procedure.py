@@ -24,7 +24,7 @@ from .steps import Decision, Plan, Table
 type Section = tuple[str, list[str]]
 
 
-class OpenPlay(NamedTuple):
+class NumberedPlay(NamedTuple):
     id: str
     number: int
 
@@ -37,7 +37,7 @@ class GameSoFar(Protocol):
         """The options that the game was made with."""
 
     @property
-    def flying(self) -> Mapping[str, list[OpenPlay]]:
+    def flying(self) -> Mapping[str, list[NumberedPlay]]:
         """By folded id: the waiting plays for which `Procedure.flying` gave that unit."""
 
     @property
@@ -214,7 +214,7 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
         consent += [FORCES] if self.has_forces else []
         return Keys([*consent, *self.sequence.moments], self.sides)
 
-    @property
+    @cached_property
     def charts(self) -> list[ChartSpec]:
         return [form.shape.chart for form in self.sequence.moments if form.shape.chart]
 

@@ -139,7 +139,7 @@ class Ledger(Struct):
     """What a book and a game need to know of a play, without reading all of it."""
 
     cells: list[UsedCell] = []
-    # By id. Only the keys are used.
+    # By id. Release 0.1.0 stored each one's fate beside it.
     flying: dict[str, str | None] = field(default={}, name="kamikazes")
 
 
@@ -183,15 +183,17 @@ def seat_part(play: Play, seat: str, unconfirmed: list[str]) -> SeatPart:
     )
 
 
+@cache
+def _copied(model: type[PlaySummary]) -> list[tuple[str, bool]]:
+    """The fields that a summary copies, and whether each is the play's own or one of its facts."""
+    names = [name for name in model.model_fields if name not in ("notice", "entries")]
+    return [(name, name in Play.__struct_fields__) for name in names]
+
+
 def _summary(play: Play) -> PlaySummary:
-    model = play.procedure.summary
-    derived = {"notice": PRACTICE_NOTICE if play.practice else None, "entries": len(play.journal)}
-    copied = {
-        name: getattr(play if name in Play.__struct_fields__ else play.facts, name)
-        for name in model.model_fields
-        if name not in derived
-    }
-    return model(**copied, **derived)
+    model, notice = play.procedure.summary, PRACTICE_NOTICE if play.practice else None
+    copied = {name: getattr(play if own else play.facts, name) for name, own in _copied(model)}
+    return model(**copied, notice=notice, entries=len(play.journal))
 
 
 def _ledger(play: Play) -> Ledger:
@@ -219,9 +221,10 @@ def view_parts(play: Play) -> tuple[PlaySummary, Reply, dict[str, object]]:
     return summary, outcome, view | _said_of(play)
 
 
-def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | bytes]:
+def _columns(play: Play, summary: PlaySummary, view: object) -> dict[str, str | bytes | None]:
     return {
         "status": play.status,
+        "void_by": play.void_request.by if play.void_request else None,
         "summary": encode(summary),
         "view": encode(view),
         "play": encode(replace(play, journal=[])),
