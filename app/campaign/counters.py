@@ -20,12 +20,16 @@ from ..procedures.wif.counters.counter import (
 from ..procedures.wif.counters.requests import CounterChange, CounterList
 from ..procedures.wif.force_sheet import read_counter_list
 from ..procedures.wif.force_sheet.counter_list import MOST_COUNTERS
+from ..referee.models import PlaySummary
 from ..referee.posted import some_of
+from ..referee.procedure import Procedure
 from ..service.callers import Caller, admit, as_seat
 from ..service.forces import checked
 from ..service.history import add_event, anchor
+from ..service.views import summary_in
 from ..store.games import GameAsStored, save_game
 from ..store.session import Session
+from ..store.tables import PlayRow
 from ..text.words import counted, folded, quoted
 
 MOST_FIELDS = 20 * MOST_COUNTERS
@@ -105,3 +109,9 @@ def change(
     keep(game, caller.side, counter)
     tell(session, caller, "changes a counter", changes)
     return counter.now
+
+
+def play_behind(session: Session, since: str) -> tuple[Procedure, PlaySummary] | None:
+    """The combat or engagement that a listed unit names as `since`."""
+    row = session.one(PlayRow, "procedure summary", id=since)
+    return summary_in(row) if row else None

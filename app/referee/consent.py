@@ -17,7 +17,7 @@ FORCES = Form(
     "forces.SIDE",
     Shape(
         TypeAdapter(dict[str, Any] | bool),
-        "widgets/text.html",
+        "widgets/force.html",
         "your side's object as JSON, or no",
         yes_or_no,
     ),

@@ -17,7 +17,7 @@ MOST_FILES = 4
 class Field(NamedTuple):
     name: str
     label: str
-    # "text", "number", "tick", "hidden", "choice" or "json".
+    # "text", "number", "tick", "hidden", "choice", "number_choice" or "json".
     kind: str = "text"
     choices: tuple[tuple[str, str], ...] = ()
 
@@ -49,7 +49,8 @@ def _value(kind: str, text: str) -> object:
         return True
     if kind == "json":
         return read_json(text.encode(errors="replace"))
-    return int(text) if kind == "number" and re.fullmatch(r"[-+]?[0-9]{1,9}", text) else text
+    is_number = kind.startswith("number") and re.fullmatch(r"[-+]?[0-9]{1,9}", text)
+    return int(text) if is_number else text
 
 
 def filled(values: Mapping[str, Any] | list[Any], at: str = "") -> Form:

@@ -13,7 +13,7 @@ from fastapi.routing import APIRoute
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..api.call import JSON, PRIVATE, Call, is_guarded
-from ..documents import MOST_FIELDS, fingerprint
+from ..documents import MOST_FIELDS, MOST_LIST_BYTES, fingerprint
 from ..errors import Malformed, Refusal, Unauthorized
 from ..procedures.registry import PROCEDURES
 from ..procedures.wif.sides import ADJECTIVES, PLAYERS, SIDE_NAMES
@@ -23,6 +23,7 @@ from ..service.callers import WATCHER, Caller, admit, check_not_watching
 from ..service.idempotency import Idempotency
 from ..service.reports import title_of
 from ..store.plays import Ref
+from ..text.fields import spelled
 from ..text.words import counted
 from .cells import link_to_cells
 from .fields import MOST_FILES, Form, posted
@@ -36,6 +37,7 @@ BASES = ("/games/{game}", "/play")
 KEY_COOKIE, SEAT_COOKIE = "wif_key", "wif_seat_"
 # The longest that browsers keep a cookie.
 COOKIE_SECONDS = 400 * 24 * 3600
+FORM_LIMITS = {"max_files": MOST_FILES, "max_fields": MOST_FIELDS, "max_part_size": MOST_LIST_BYTES}
 # What a sentence in a mail leaves stuck to the end of a link.
 STRAY = ".,;:!?)>'\""
 HEADERS = PRIVATE | {
@@ -66,6 +68,7 @@ def templates() -> Environment:
         "ADJECTIVES": ADJECTIVES,
         "PROCEDURES": PROCEDURES,
         "counted": counted,
+        "spelled": spelled,
         "link_to_cells": link_to_cells,
         "host_in_words": lambda host: host_in_words(host, ADJECTIVES),
         "title_of": title_of,
@@ -179,7 +182,7 @@ class PageRoute(APIRoute):
                     page.caller = page.visitor(page.game)
                 if request.method == "POST":
                     check_not_watching(page.caller)
-                    async with page.form(max_files=MOST_FILES, max_fields=MOST_FIELDS) as form:
+                    async with page.form(**FORM_LIMITS) as form:
                         page.fields, page.files = await posted(form)
                 named = {name: value for name, value in page.path_params.items() if name != "game"}
                 response: Response = await self.endpoint(page, **named)

@@ -10,7 +10,9 @@ from ..errors import NotFound
 from ..procedures.registry import PROCEDURES
 from . import books, checking, games, home, notices, opening, plays
 from .page import HEADERS, HERE, PROCEDURE_FILES, Page, Pages
-from .wif import engagements, odds, orders, roster, set_up
+from .wif import counters, designating, engagements, odds, orders
+from .wif.set_up import opening as fights
+from .wif.set_up import own_force
 
 pages = Pages()
 
@@ -32,7 +34,8 @@ async def problem(page: Page, kind: str) -> Response:
 
 
 def routes() -> list[BaseRoute]:
-    modules = (home, games, checking, notices, orders, roster, books, set_up, odds, engagements)
+    wif = (orders, counters, designating, fights, own_force, odds, engagements)
+    modules = (home, games, checking, notices, books, *wif)
     return [
         *[*module.pages.routes for module in modules],
         *[*opening.pages_of(each).routes for each in PROCEDURES.values() if not each.set_up_page],

@@ -31,6 +31,7 @@ REWORDED = {
     r"\b(?:Correct|Void|Take the survivors of) [0-9a-f]{24}\b[^.]*": "Go to the correction",
     r" with that id": " at this address",
     r"\b([Tt]he) id\b": r"\1 name",
+    r"Check the name, list it, or give it in full, with its": "List it, or type in its",
     r"\bIds are\b": "Names are",
     r"\bthat token has\b": "your link has",
     r"\bA watch token\b": "A watcher",

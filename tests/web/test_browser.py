@@ -52,14 +52,15 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
     press(allies, "Take my seat")
 
     if variant == "replacement":
-        axis.get_by_role("link", name="Roster").click()
-        axis.get_by_label("Year").fill("1945")
+        follow(axis, "Counters")
+        follow(axis, "Designate kamikazes")
+        axis.get_by_label("Year").select_option("1945")
         unit = axis.get_by_role("group", name="Unit 1")
         unit.get_by_label("Name").fill("betty")
         unit.get_by_label("Type").select_option("NAV")
         unit.get_by_label("Where").select_option("home_city")
         press(axis, "Designate")
-        look(axis, "roster")
+        look(axis, "designated")
     axis.get_by_role("link", name="Orders").click()
     axis.get_by_label("Anti-aircraft losses").select_option("keep_factors")
     look(axis, "orders")
@@ -70,14 +71,18 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
         axis.get_by_text(f"Paste {side} units").click()
         axis.locator("textarea:visible:not([readonly])").last.fill(sheet)
     press(axis, "Use these units")
-    axis.get_by_label("Year").fill("1845")
-    axis.get_by_label("Label", exact=True).fill("Off Okinawa")
+    axis.get_by_label("Year").select_option("1945")
+    ships = axis.get_by_role("group", name="Allies ships, row 1")
+    ships.get_by_label("Defense").fill("five")
+    axis.get_by_label("A name for it").fill("Off Okinawa")
     if variant == "replacement":
         axis.get_by_role("group", name="Axis aircraft, row 3").get_by_label("Kamikaze").check()
     press(axis, "Post it to my opponent")
-    expect(axis.locator("label:has([name='/year']) .mistake")).to_contain_text("1936")
+    expect(ships.get_by_label("Defense")).to_have_accessible_description("⚠ Type a whole number.")
+    expect(ships.get_by_label("Defense")).to_be_focused()
+    expect(ships.get_by_label("Defense")).to_be_in_viewport()
     look(axis, "set-up")
-    axis.get_by_label("Year").fill("1945")
+    ships.get_by_label("Defense").fill("5")
     press(axis, "Post it to my opponent")
     expect(axis.locator(".allies .counter.ship")).to_have_count(23)
     look(axis, "waiting")
@@ -104,14 +109,14 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
     download.value.save_as(tmp_path / "record.json")
     assert cli("verify", tmp_path / "record.json", "--digest", digest).returncode == 0
     axis.get_by_role("link", name="Next round").click()
-    expect(axis.get_by_label("Label", exact=True)).to_have_value("Off Okinawa")
+    expect(axis.get_by_label("A name for it")).to_have_value("Off Okinawa, round 2")
 
 
 def test_the_published_example_is_played_by_hand(player):
     page = player(PHONE)
     page.goto("/play/new?example=bay-of-bengal")
     page.locator("[name='/dice']").select_option("ask")
-    page.locator("[name='/charts']").select_option("none")
+    page.get_by_label("as the published player did").uncheck()
     press(page, "Fight it")
     expect(page.locator("#odds")).to_contain_text("Load your charts")
     for plane in ("kate-1", "kate-2", "kate-3"):

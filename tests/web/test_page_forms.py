@@ -173,6 +173,7 @@ def test_a_pasted_sheet_replaces_the_last_and_its_units_can_be_removed_or_rename
 
     cleared = {f"/allies/ships/3/{name}": "" for name in ("id", "defense", "anti_air")}
     edits = {"/allies/ships/1/id": "lexington", "/allies/ships/0/remove": "on", "action": "open"}
+    edits |= {"/axis/aircraft/0/type": "NAV", "/axis/aircraft/0/air_to_sea": "3"}
     id = change(client, "/play/new", cleared | edits, form).url.path.rpartition("/")[2]
     ships = ok(api.get(f"/v1/combats/{id}"))["forces"]["allies"]["ships"]
     assert [(each["id"], each.get("name")) for each in ships] == [

@@ -18,9 +18,8 @@ function keep() {
 function restore(form, values) {
   // The server draws this form's rows, so it must draw the draft.
   if (form.dataset.draft === "redraw") {
-    form.ariaBusy = "true";
-    const target = document.body;
-    return htmx.ajax("POST", form.getAttribute("action"), { values, target, swap: "innerHTML" });
+    const sending = { values, target: document.body, swap: "innerHTML" };
+    return htmx.ajax("POST", form.getAttribute("action"), sending);
   }
   for (const field of form.elements) {
     if (["checkbox", "radio"].includes(field.type)) field.checked = values[field.name] === field.value;

@@ -15,6 +15,7 @@ document.addEventListener("htmx:before:init", (event) => {
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   document.querySelector(".lost")?.remove();
   ctx.sourceElement.ariaBusy = "true";
+  ctx.scrolled = scrollY;
 });
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
@@ -63,6 +64,7 @@ function goToMistake() {
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (ctx.target !== document.body || goToMistake()) return;
   if (document.querySelector("[autofocus]")) return;
+  if (ctx.request.submitter?.matches("[data-stay]")) return scrollTo(0, ctx.scrolled);
   const heading = document.querySelector("h1");
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });

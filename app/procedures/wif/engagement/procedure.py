@@ -26,6 +26,7 @@ class EngagementProcedure(BattleProcedure[EngagementRequest, SeaArea, State]):
     printed_values = SeaCounter
     examples = ("east-china-sea",)
     board = "wif/templates/engagement.html"
+    set_up_page = "/new/engagements"
     results_first = True
     unit_models = {"aircraft": SeaAircraft, "ships": SeaShip}
 
