@@ -142,7 +142,7 @@ def exercise(server, folder, forces, fleets, bands, played, counters, note):
         call(game.allies, "GET", "/v1/games/{game}" + part)
     call(game.axis, "PUT", "/v1/games/{game}/orders", {"auto": True})
     call(api, "POST", "/games/{game}/seat", {"secret": game.made["token"]})
-    for part in ("", "/new", "/orders", "/roster", "/team"):
+    for part in ("", "/new", "/orders", "/counters", "/team"):
         call(api, "GET", "/games/{game}" + part)
     call(game.axis, "POST", "/v1/games/{game}/tokens", {"name": "mate"})
     call(game.axis, "DELETE", "/v1/games/{game}/tokens/mate")

@@ -121,7 +121,7 @@ async def confirm_all(page: Page) -> Response:
     ids = [int(id) for id in re.findall(r"[0-9]{1,15}", page.fields.get("ids", ""))]
     try:
         verdicts = parsed(VERDICTS, {"confirmed": True, "ids": ids})
-        await page.database.write(confirming.judge_all, page.caller, page.game_id, verdicts)
+        await page.database.write_long(confirming.judge_all, page.caller, page.game_id, verdicts)
     except Refusal as fault:
         return await _review(page, fault)
     return page.go_to(page.base)

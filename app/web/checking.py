@@ -50,7 +50,7 @@ async def check_file(page: Page) -> Response:
         with pointing_at("/record"):
             if "/record" not in page.files:
                 raise Malformed("Choose the record's file.")
-            document = read_json(page.files["/record"], float("inf"))
+            document = await asyncio.to_thread(read_json, page.files["/record"], float("inf"))
     except Refusal as fault:
         return page.render("verify", fault)
     # He may paste the report's whole last line.

@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 
 from ..errors import Refusal
 from ..schemas.games import HostRequest, NewToken, TeammateRequest, Verdict
-from ..service import confirming, export, games, history, seats, views, waiting
+from ..service import confirming, export, games, history, seats, views
 from ..text.fields import parsed
 from .page import SEAT_COOKIE, Page, Pages
 
@@ -25,7 +25,7 @@ async def overview(page: Page) -> Response:
     read, before = page.database.read, _before(page)
     combats = read(views.everything, page.caller, before, PAGE_SIZE)
     game = read(games.show, page.caller, page.game_id) if page.game else None
-    tasks = read(waiting.waiting, page.caller, page.game_id).items if page.game else []
+    tasks = (await page.waiting_for(page.caller, page.game)).items if page.game else []
     by_id = {play.id: play for _, play in combats.items}
     return page.render("game", game=game, tasks=tasks, combats=combats, by_id=by_id)
 
@@ -38,7 +38,7 @@ async def judge(page: Page) -> Response:
         VERDICT,
         {"confirmed": True} if form.get("verdict") == "confirm" else {"confirmed": False, **given},
     )
-    await page.database.write(
+    await page.database.write_long(
         confirming.judge, page.caller, page.game_id, page.number("id"), verdict
     )
     return page.go_to(page.base)

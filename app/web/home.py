@@ -11,7 +11,7 @@ from ..errors import Forbidden, Malformed, Refusal, Unauthorized
 from ..procedures.registry import SEATS
 from ..referee.throws import NEITHER
 from ..schemas.games import GameRequest, SeatRequest
-from ..service import books, games, seats, waiting
+from ..service import books, games, seats
 from ..service.callers import Caller, admit
 from ..text.fields import parsed
 from .page import KEY_COOKIE, SEAT_COOKIE, STRAY, Page, Pages
@@ -20,14 +20,14 @@ pages = Pages()
 GAME, SEAT = TypeAdapter(GameRequest), TypeAdapter(SeatRequest)
 
 
-def _home(page: Page, fault: Refusal | None = None) -> Response:
+async def _home(page: Page, fault: Refusal | None = None) -> Response:
     mine = []
     for cookie in page.cookies:
         if cookie.startswith(SEAT_COOKIE):
             with suppress(Unauthorized, Forbidden):
                 id = cookie.removeprefix(SEAT_COOKIE)
                 seat = page.visitor(id)
-                tasks = page.database.read(waiting.waiting, seat, id).items
+                tasks = (await page.waiting_for(seat, id)).items
                 mine.append((page.database.read(games.show, seat, id), len(tasks)))
     try:
         kept = page.database.read(books.listing, page.visitor(None)).items
@@ -41,7 +41,7 @@ def _home(page: Page, fault: Refusal | None = None) -> Response:
 
 @pages.get("/", openapi_extra=OPEN)
 async def home(page: Page) -> Response:
-    return _home(page)
+    return await _home(page)
 
 
 @pages.post("/key", openapi_extra=OPEN)
@@ -71,7 +71,7 @@ async def start_game(page: Page) -> Response:
             games.create, page.caller, parsed(GAME, request | more), page.idempotency
         )
     except Refusal as fault:
-        return _home(page, fault)
+        return await _home(page, fault)
     return page.go_to(
         f"/games/{game.id}", (SEAT_COOKIE + game.id, game.token) if game.token else None
     )

@@ -22,7 +22,7 @@ Handler = Callable[[Page, Ref], Awaitable[Response]]
 
 
 async def show(page: Page, ref: Ref) -> Response:
-    return show_play(page, ref)
+    return await show_play(page, ref)
 
 
 async def answer(page: Page, ref: Ref) -> Response:
@@ -38,7 +38,7 @@ async def answer(page: Page, ref: Ref) -> Response:
         given = read_answers(keys, {key: {"value": value, **beside, **more, **auto}}, "")
         await page.database.write(answering.answer_question, page.caller, ref, given)
     except Refusal as fault:
-        return show_play(page, ref, fault)
+        return await show_play(page, ref, fault)
     return page.go_to(page.path_of(ref))
 
 
@@ -51,7 +51,7 @@ async def void(page: Page, ref: Ref) -> Response:
             request = parsed(VOID, {"reason": form.get("why"), "agree_to": form.get("agree_to")})
             await page.database.write(voiding.void, page.caller, ref, request, page.idempotency)
     except Refusal as fault:
-        return show_play(page, ref, fault)
+        return await show_play(page, ref, fault)
     return page.go_to(page.path_of(ref))
 
 

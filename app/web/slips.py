@@ -108,7 +108,7 @@ async def correct(page: Page, ref: Ref) -> Response:
         if not differs:
             raise Malformed("That is what it says already. Change what was wrong.")
         request = parsed(TypeAdapter(CorrectionRequest[printed]), typed)  # type: ignore[valid-type]
-        new, _ = await page.database.write(
+        new, _ = await page.database.write_long(
             corrections.correct, page.caller, ref, request, page.idempotency
         )
     except Refusal as fault:

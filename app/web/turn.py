@@ -9,7 +9,7 @@ from ..referee.consent import is_games_own
 from ..referee.journal import Question
 from ..referee.keys import run_of
 from ..referee.models import PlayView
-from ..service import corrections, games, history, orders, readings, reports, views, waiting
+from ..service import corrections, games, history, orders, readings, reports, views
 from ..service.callers import play_for
 from ..store.notices import subscribers
 from ..store.plays import Ref
@@ -49,7 +49,6 @@ def _in_its_game(session: Session, page: Page, ref: Ref) -> dict[str, Any]:
             (e for e in history.events_before(*seat, None) if e.combat == ref.id), None
         ),
         "opponent_is_told": any(each.webhook or (each.email and each.confirmed) for each in others),
-        "tasks": [t for t in waiting.waiting(*seat).items if t.proposal or t.combat != ref.id],
     }
 
 
@@ -72,7 +71,7 @@ def _context(session: Session, page: Page, ref: Ref, view: PlayView) -> dict[str
     }
 
 
-def show_play(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:
+async def show_play(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:
     view = page.database.read(views.view_of, page.caller, ref)
     if view.proposed_correction and not (fault or "as_it_was" in page.query_params):
         # Nothing can move until the correction is answered, so that is the turn.
@@ -80,4 +79,7 @@ def show_play(page: Page, ref: Ref, fault: Refusal | None = None) -> Response:
     visits = news.Visits(page)
     latest = news.news(page, view, visits.visit(view))
     context = page.database.read(_context, page, ref, view)
+    if page.game and not context["asked"]:
+        tasks = (await page.waiting_for(page.caller, page.game)).items
+        context["tasks"] = [task for task in tasks if task.proposal or task.combat != ref.id]
     return visits.keep(page.render("play", fault, latest=latest, **context))

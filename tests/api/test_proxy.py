@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.servers import ROOT, Server, free_port
+from tests.web.browsing import PHONE, browser, look, press  # noqa: F401 - a fixture
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 KEY = "k" * 40
@@ -35,7 +36,7 @@ def configuration(folder, port, server):
 
 
 @pytest.fixture
-def browser(tmp_path, request):
+def proxy(tmp_path, request):
     if NGINX is None:
         assert not os.environ.get("CI"), "CI must install nginx"
         pytest.skip("there is no nginx on the PATH")
@@ -61,21 +62,27 @@ def browser(tmp_path, request):
             nginx.wait(30)
 
 
-def test_behind_a_tls_proxy_cookies_are_secure_and_links_say_https(browser):
-    game = browser.post(
-        "/v1/games",
-        json={"name": "Pacific", "variant": "original", "side": "axis"},
-        headers={"Authorization": f"Bearer {KEY}"},
-    ).json()
-    seated = browser.post(f"/games/{game['id']}/seat", data={"secret": game["token"]})
-    assert "; Secure" in seated.headers["Set-Cookie"]
-    link = f"{browser.headers['Origin']}/games/{game['id']}/join#{game['invitation']}"
-    assert link in browser.get(f"/games/{game['id']}").text
+def test_behind_a_tls_proxy_cookies_are_secure_and_links_say_https(proxy, browser):  # noqa: F811
+    url = proxy.headers["Origin"]
+    # Chromium does not know the certificate that was made for this test.
+    host, guest = (browser.new_page(viewport=PHONE, ignore_https_errors=True) for _ in range(2))
+    host.goto(url)
+    look(host, "key")
+    host.get_by_label("The server's key").fill(KEY)
+    press(host, "Sign in")
+    host.get_by_label("Name of the game").fill("Pacific")
+    press(host, "Start the game")
+    link = host.get_by_label("Mail this link").input_value()
+    assert link.startswith(f"{url}/games/")
+    guest.goto(link)
+    press(guest, "Take my seat")
+    guest.reload()
+    assert guest.get_by_role("heading", level=1).inner_text() == "Pacific"
+    cookies = host.context.cookies() + guest.context.cookies()
+    assert [(each["secure"], each["httpOnly"]) for each in cookies] == [(True, True)] * 3
 
 
-@pytest.mark.parametrize(
-    "browser", [{"WIF_KAMIKAZE_URL": "https://wif.example.org"}], indirect=True
-)
-def test_the_public_address_is_all_that_a_server_behind_it_needs(browser):
-    assert browser.get("/healthz", headers={"Host": "wif.example.org"}).status_code == 200
-    assert browser.get("/healthz", headers={"Host": "other.example.org"}).status_code == 400
+@pytest.mark.parametrize("proxy", [{"WIF_KAMIKAZE_URL": "https://wif.example.org"}], indirect=True)
+def test_the_public_address_is_all_that_a_server_behind_it_needs(proxy):
+    assert proxy.get("/healthz", headers={"Host": "wif.example.org"}).status_code == 200
+    assert proxy.get("/healthz", headers={"Host": "other.example.org"}).status_code == 400

@@ -10,7 +10,7 @@ from tests.builders import Game, ok
 from tests.random_sea import force, warship
 from tests.receivers import MailServer, link_in, text_of
 from tests.servers import Server
-from tests.web.browsing import DESKTOP, PHONE, browser, player, sending  # noqa: F401 - fixtures
+from tests.web.browsing import DESKTOP, PHONE, browser, look, player, sending  # noqa: F401 - fixtures
 
 # The convoys are so large that every search succeeds, and the dice cannot sink all these ships.
 FLEETS = {
@@ -47,8 +47,11 @@ def press(page, name):
 
 def sign_in_by_mail(page, post_office, address):
     page.get_by_label(re.compile("address")).fill(address)
+    look(page, "mail-signed-out")
     press(page, "sign-in link")
+    look(page, "mail-sent")
     page.goto(link_in(post_office.inboxes.next(address)))
+    look(page, "mail-sign-in")
     press(page, "on this device")
 
 
@@ -96,4 +99,13 @@ def test_each_gets_one_mail_a_turn_and_one_for_the_result(server, post_office, p
         expect(page.get_by_role("main")).to_contain_text("The Axis player aborted")
     # Mail to one address keeps its order, so any other would come before this one.
     ok(game.allies.post("/v1/rolls", json={"game": game.id, "label": "Weather", "roll": "1d10"}))
-    assert all("Weather" in text_of(mail.next(address)) for address in ADDRESSES.values())
+    letters = [mail.next(address) for address in ADDRESSES.values()]
+    assert all("Weather" in text_of(letter) for letter in letters)
+
+    page = pages["axis"]
+    page.goto(f"/games/{game.id}/notices")
+    look(page, "notices")
+    page.goto(letters[0]["List-Unsubscribe"].strip(" <>"))
+    look(page, "unsubscribe")
+    press(page, "Stop it")
+    assert not ok(game.axis.get(f"{game.path}/notices")).get("email")

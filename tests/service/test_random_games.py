@@ -92,5 +92,5 @@ def test_whatever_the_seats_do_every_page_shows_and_the_export_verifies(server, 
         ):
             combat = ok(anyone.get(f"/v1/combats/{combat['corrects']}"))
     assert verify(ok(game.axis.get(f"{game.path}/export")))
-    for part in ("", "/charts", "/roster", f"/combats/{combat['id']}/odds"):
+    for part in ("", "/charts", "/counters", f"/combats/{combat['id']}/odds"):
         assert pages[0].get(f"/games/{game.id}{part}").status_code in (200, 409, 422)

@@ -35,6 +35,9 @@ JARGON = re.compile(
     r"\b[a-z]+_[a-z_]+\b|\b[a-z]{3,}(?:\.[a-z0-9]+){2,}\b|\b[0-9a-f]{12,}\b|\bnonce\b"
 )
 AXE = Axe()
+# Only a failure waits this long, so a busy machine costs nothing but time.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +57,7 @@ def player(browser, server):
     def make(viewport):
         contexts.append(browser.new_context(viewport=viewport, base_url=server.url))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(PATIENCE_MS)
         page.on(
             "request",
             lambda r: r.url.startswith((server.url, "data:", "blob:")) or faults.append(r.url),
@@ -96,7 +99,7 @@ def sending(page):
     """Waits until the form that is sent inside it has been answered, and the page drawn."""
     with page.expect_response(lambda response: response.request.method == "POST"):
         yield
-    expect(page.locator("[aria-busy]")).to_have_count(0, timeout=30_000)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     page.wait_for_load_state()
 
 

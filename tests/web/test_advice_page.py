@@ -27,13 +27,13 @@ def path(api):
 
 def raise_the_worth_of_a_ship(page):
     odds = page.locator("#odds")
-    expect(odds).to_contain_text("Declare none", timeout=20_000)
+    expect(odds).to_contain_text("Declare none")
     expect(odds).to_contain_text("essex has no build cost, so it counts as 5.")
     page.get_by_text("Change what things are worth").click()
     page.get_by_label("A ship with no build cost").fill("200")
     look(page, "advice-weights")
     page.keyboard.press("Enter")
-    expect(odds).to_contain_text("so it counts as 200.", timeout=20_000)
+    expect(odds).to_contain_text("so it counts as 200.")
     expect(odds).to_contain_text("Declare kate")
 
 
@@ -68,11 +68,15 @@ def test_weights_are_changed_before_a_combat_is_opened(phone):
 def test_the_page_shows_progress_until_the_odds_come(phone, path):
     held = []
     phone.route("**/advice", lambda route: held.append(route))
+    phone.clock.install(time=0)
+    phone.clock.pause_at(3600)
     phone.goto(path)
+    phone.clock.run_for(1500)
     expect(phone.locator(".working")).to_contain_text("1 s of 7")
+    phone.clock.resume()
     look(phone, "advice-coming")
     held[0].continue_()
-    expect(phone.locator("#odds")).to_be_visible(timeout=20_000)
+    expect(phone.locator("#odds")).to_be_visible()
     expect(phone.locator(".working")).to_have_count(0)
 
 
@@ -101,3 +105,9 @@ def test_advice_with_one_sampled_choice_is_not_called_exact(api):
     advice.options[-1].error_bound = 0.012
     assert "within 1.2 points" in shown()
     assert "Exact" not in shown()
+
+
+def test_odds_that_place_no_hits_go_on_past_a_cell_that_the_book_lacks(api):
+    view = post(api, combat(AXIS, [ship("essex")]))
+    page = api.get(f"/play/combats/{view['id']}/odds")
+    assert (page.status_code, ">unknown</th>" in page.text) == (200, True)

@@ -29,7 +29,7 @@ def take_turn(page, variant, seen):
     form = page.locator("#question form")
     key = form.locator("[name=key]").input_value()
     if key == "kamikazes":
-        expect(page.locator("#odds .plot").first).to_be_visible(timeout=30_000)
+        expect(page.locator("#odds .plot").first).to_be_visible()
         form.get_by_role("checkbox").first.check()
     if (kind := re.sub(r"\.(\d+|axis|allies)", "", key)) not in seen:
         seen.add(kind)

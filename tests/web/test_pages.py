@@ -38,6 +38,22 @@ def form_of(response):
     return {name: html.unescape(value) for name, value in fields.items()}
 
 
+def crawl(client, todo, within="/"):
+    """Opens every link on these pages, and on theirs. Each must work, and lead nowhere else."""
+    found = {}
+    while todo:
+        if (link := client.base_url.join(todo.pop())) in found or not link.path.startswith(within):
+            continue
+        assert link.netloc == client.base_url.netloc
+        response = found[link] = client.get(link)
+        assert response.status_code == 200, link
+        if "text/html" in response.headers["content-type"]:
+            assert "default-src 'self'" in response.headers["content-security-policy"]
+            links = re.findall(r'(?:href|src)="(?!mailto:)([^"#]+)', response.text)
+            todo += [response.url.join(html.unescape(each)) for each in links]
+    return found
+
+
 def test_opening_every_link_changes_nothing_and_loads_nothing_from_elsewhere(tmp_path):
     with Server(tmp_path / "wif.db") as server:
         game = Game(server, charts="practice")
@@ -47,25 +63,9 @@ def test_opening_every_link_changes_nothing_and_loads_nothing_from_elsewhere(tmp
         client = browser(server, game, game.made["token"])
         with closing(sqlite3.connect(server.database)) as database:
             before = list(database.iterdump())
-            seen, todo = set(), ["/", "/docs", f"/games/{game.id}/join"]
-            while todo:
-                if (link := todo.pop()) in seen:
-                    continue
-                seen.add(link)
-                response = client.get(link)
-                assert response.status_code == 200, link
-                if "text/html" in response.headers["content-type"]:
-                    assert "default-src 'self'" in response.headers["content-security-policy"]
-                    links = [
-                        str(response.url.join(html.unescape(x)))
-                        for x in re.findall(r'(?:href|src)="(?!mailto:)([^"#]+)', response.text)
-                    ]
-                    assert all(
-                        each.startswith(server.url) and game.made["token"] not in each
-                        for each in links
-                    )
-                    todo += links
-            assert len(seen) > 30
+            found = crawl(client, ["/", "/docs", f"/games/{game.id}/join"])
+            assert len(found) > 30
+            assert not any(game.made["token"] in str(link) for link in found)
             assert list(database.iterdump()) == before
 
 

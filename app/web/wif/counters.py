@@ -42,7 +42,7 @@ async def _show(page: Page, fault: Refusal | None = None, **more: Any) -> Respon
         total=len(units),
         tray=tray(units.values(), page.query_params, ""),
         game=page.database.read(games.show, *seat),
-        roster=page.database.read(export.roster, *seat),
+        roster=await page.database.read_long(export.roster, *seat),
         **more,
     )
 
@@ -62,7 +62,7 @@ async def load(page: Page) -> Response:
             data = page.files.get("/file", pasted)
             is_json = data.lstrip().startswith(b"{")
             read = await asyncio.to_thread(counters.read_list, data, page.caller.side, is_json)
-            loaded = await page.database.write(counters.load, page.caller, page.game_id, read.units)
+            loaded = await page.database.write_long(counters.load, page.caller, page.game_id, read.units)
     except Refusal as fault:
         return await _show(page, fault)
     page.fields = {}
@@ -80,8 +80,8 @@ def _printed_fields(unit: ListedUnit) -> list[Field]:
     return [field for field in (*row.usual, *row.more) if field.name in VALUES] if row else []
 
 
-def _show_one(page: Page, unit: ListedUnit, fault: Refusal | None = None) -> Response:
-    roster = page.database.read(export.roster, page.caller, page.game_id)
+async def _show_one(page: Page, unit: ListedUnit, fault: Refusal | None = None) -> Response:
+    roster = await page.database.read_long(export.roster, page.caller, page.game_id)
     return page.render(
         "counter",
         fault,
@@ -96,7 +96,7 @@ def _show_one(page: Page, unit: ListedUnit, fault: Refusal | None = None) -> Res
 
 @pages.get(ONE)
 async def show_one(page: Page) -> Response:
-    return _show_one(page, await _unit(page))
+    return await _show_one(page, await _unit(page))
 
 
 def _change(page: Page, unit: ListedUnit) -> CounterChange:
@@ -124,5 +124,5 @@ async def change(page: Page) -> Response:
         else:
             await write(counters.change, page.caller, page.game_id, unit.id, _change(page, unit))
     except Refusal as fault:
-        return _show_one(page, unit, fault)
-    return _show_one(page, await _unit(page))
+        return await _show_one(page, unit, fault)
+    return await _show_one(page, await _unit(page))

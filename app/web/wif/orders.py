@@ -136,7 +136,7 @@ def _give(session: Session, page: Page, ref: Ref | None, side: str) -> None:
 
 async def _save(page: Page, ref: Ref | None, side: str) -> Response:
     try:
-        await page.database.write(_give, page, ref, side)
+        await page.database.write_long(_give, page, ref, side)
     except Refusal as fault:
         return _show(page, ref, side, fault)
     return page.go_to(f"{page.scope['path']}?saved")
