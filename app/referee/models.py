@@ -39,7 +39,7 @@ Answers = Annotated[
 
 class PlayRequest(Strict):
     label: Text | None = None
-    answers: Answers = {}
+    answers: Answers = Field(default_factory=dict)
     dice: DiceName | None = None
     """`server` (the default) rolls what `answers` lacks; `ask` waits for your rolls."""
     seed: Name | None = None

@@ -140,6 +140,10 @@ def _either_side_may_wait(schema: dict[str, Any]) -> None:
     schema["description"] = "Give both sides, unless the other seat of a game brings its own."
 
 
+# Pydantic would make a deep copy of [] for each request.
+NONE: Any = Field(default_factory=list)
+
+
 class AnyForce(Strict):
     auto: bool = False
     """Play this side by the default orders."""
@@ -147,9 +151,9 @@ class AnyForce(Strict):
 
 
 class Force(AnyForce):
-    aircraft: Annotated[list[Aircraft], up_to(MOST_AIRCRAFT)] = []
-    ships: Annotated[list[Ship], up_to(MOST_SHIPS)] = []
-    ground_units: Annotated[list[GroundUnit], up_to(MOST_GROUND_UNITS)] = []
+    aircraft: Annotated[list[Aircraft], up_to(MOST_AIRCRAFT)] = NONE
+    ships: Annotated[list[Ship], up_to(MOST_SHIPS)] = NONE
+    ground_units: Annotated[list[GroundUnit], up_to(MOST_GROUND_UNITS)] = NONE
     surprise_points: Factor = 0
     flak: Factor = 0
     """The anti-air factors of its guns on land. There is none in a naval air combat."""
