@@ -61,12 +61,12 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
         unit.get_by_label("Where").select_option("home_city")
         press(axis, "Designate")
         look(axis, "designated")
-    axis.get_by_role("link", name="Orders").click()
+    follow(axis, "Orders")
     axis.get_by_label("Anti-aircraft losses").select_option("keep_factors")
     look(axis, "orders")
     press(axis, "Give these orders")
 
-    axis.get_by_role("link", name="New combat").click()
+    follow(axis, "New combat")
     for side, sheet in (("Axis", PLANES), ("Allied", FLEET + "Type\tName\tATA\nFTR\tHellcat\t5\n")):
         axis.get_by_text(f"Paste {side} units").click()
         axis.locator("textarea:visible:not([readonly])").last.fill(sheet)
@@ -89,7 +89,7 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
 
     allies.reload()
     look(allies, "game")
-    allies.get_by_role("link", name="Take my turn").click()
+    follow(allies, "Take my turn")
     seen = set()
     for _ in range(200):
         for page in (allies, axis):
@@ -101,14 +101,14 @@ def test_two_players_go_from_invitation_to_a_verified_result(player, variant, tm
     allies.reload()
     look(allies, f"{variant}-result")
     digest = axis.get_by_label("To paste into your mail").input_value().split()[-1]
-    allies.get_by_role("link", name="Verify it").click()
+    follow(allies, "Verify it")
     expect(allies.get_by_role("heading", level=1)).to_contain_text("The record holds")
     look(allies, "verified")
     with allies.expect_download() as download:
         allies.get_by_role("link", name="Download the record").click()
     download.value.save_as(tmp_path / "record.json")
     assert cli("verify", tmp_path / "record.json", "--digest", digest).returncode == 0
-    axis.get_by_role("link", name="Next round").click()
+    follow(axis, "Next round")
     expect(axis.get_by_label("A name for it")).to_have_value("Off Okinawa, round 2")
 
 
@@ -138,7 +138,7 @@ def test_the_published_example_is_played_by_hand(player):
     page.get_by_role("group", name="kate-1").get_by_label("Factors off").select_option("3")
     press(page, "Take these losses")
     expect(page.locator(".latest")).to_contain_text("22 factors against 23 ships: 4X 1D 2A")
-    page.get_by_role("link", name="Odds from here").click()
+    follow(page, "Odds from here")
     look(page, "odds")
 
 
@@ -146,7 +146,7 @@ def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):
     axis, allies = player(DESKTOP), player(PHONE)
     allies.goto(start_game(axis, "original", ""))
     press(allies, "Take my seat")
-    axis.get_by_role("link", name="Charts").click()
+    follow(axis, "Charts")
     axis.get_by_role("link", name="Air-to-sea").click()
     for name, text in {"/1/2": "1-4", "/1/3": "7-May", "/2/1": "1+", "/2/2": "2x,1d"}.items():
         axis.locator(f"[name='{name}']").fill(text)
@@ -156,14 +156,14 @@ def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):
     axis.locator("[name='/1/3']").fill("5 to 7")
     press(axis, "Save the grid")
     allies.reload()
-    allies.get_by_role("link", name="See the changes").click()
+    follow(allies, "See the changes")
     look(allies, "proposal")
     press(allies, "My chart agrees")
     axis.get_by_role("link", name="Air-to-sea").click()
     expect(axis.locator("[name='/2/2']")).to_have_value("2X 1D")
     look(axis, "book")
 
-    axis.get_by_role("link", name="My seat").click()
+    follow(axis, "My seat: Axis")
     look(axis, "seat")
     phone = player(PHONE)
     phone.goto(axis.get_by_label("Keep it safe").input_value())

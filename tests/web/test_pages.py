@@ -38,7 +38,7 @@ def form_of(response):
     return {name: html.unescape(value) for name, value in fields.items()}
 
 
-def crawl(client, todo, within="/"):
+def crawl(client, todo, within="/", statuses=(200,)):
     """Opens every link on these pages, and on theirs. Each must work, and lead nowhere else."""
     found = {}
     while todo:
@@ -46,7 +46,7 @@ def crawl(client, todo, within="/"):
             continue
         assert link.netloc == client.base_url.netloc
         response = found[link] = client.get(link)
-        assert response.status_code == 200, link
+        assert response.status_code in statuses, link
         if "text/html" in response.headers["content-type"]:
             assert "default-src 'self'" in response.headers["content-security-policy"]
             links = re.findall(r'(?:href|src)="(?!mailto:)([^"#]+)', response.text)

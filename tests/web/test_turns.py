@@ -3,14 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import Game, air, bomber, combat, entry, fighter, force, ok, post, put, ship
-from tests.web.browsing import PHONE, follow, look, press, sending, sit
-from tests.web.test_pages import RAID
+from tests.builders import Game, combat, entry, force, ok, post, put
+from tests.web.browsing import PHONE, follow, look, press, sit
+
+RAID = [bomber("kate"), bomber("val")], [ship("essex"), ship("iowa"), ship("wasp")]
 
 
 @pytest.fixture
 def game(server):
-    return Game(server, dice="ask")
+    return Game(server)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import Game, bomber, force, ok, post, ship
+from tests.builders import Game, bomber, force, ok, post, put, ship
 from tests.web.browsing import PHONE, follow, look, press, sit
 from tests.web.test_pages import RAID, browser, crawl
 
@@ -14,7 +14,9 @@ def test_a_link_is_taken_with_what_a_mail_left_round_it(server, api, pasted):
     home = f"{server.url}/games/{made['id']}"
     for way, secret, side in (("join", "invitation", "Allies"), ("seat", "token", "Axis")):
         link = pasted.format(f"{home}/{way}#{made[secret]}")
-        assert f"My seat: {side}" in browser(server).post(f"{home}/{way}", data={"secret": link}).text
+        assert (
+            f"My seat: {side}" in browser(server).post(f"{home}/{way}", data={"secret": link}).text
+        )
 
 
 def test_signing_in_from_a_combats_link_leads_to_the_combat(server, player):
@@ -41,7 +43,9 @@ def test_an_opponent_who_has_not_joined_is_invited_to_the_combat(server, api, pl
     request = {"game": made["id"], "year": 1945, "axis": force(RAID[0]), "allies": force(RAID[1])}
     view = post(server.client(made["token"]), request)
     axis, allies = player(PHONE), player(PHONE)
-    axis.goto(f"/games/{made['id']}/seat?back=/games/{made['id']}/combats/{view['id']}#{made['token']}")
+    axis.goto(
+        f"/games/{made['id']}/seat?back=/games/{made['id']}/combats/{view['id']}#{made['token']}"
+    )
     press(axis, "Sign in")
     expect(axis.get_by_role("link", name="Mail him the link")).to_have_count(0)
     look(axis, "not-joined")
@@ -53,17 +57,19 @@ def test_an_opponent_who_has_not_joined_is_invited_to_the_combat(server, api, pl
 
 
 def test_a_watcher_gets_pages_with_no_forms(server, player):
-    game = Game(server, charts="practice")
+    game = Game(server)
     ok(game.axis.put(f"{game.path}/counters", json={"aircraft": [{"id": "zeke", "type": "FTR"}]}))
     waiting = game.accepted(*RAID)
     ok(game.axis.post(f"/v1/combats/{waiting['id']}/void", json={"reason": "Wrong sea area."}))
-    game.auto().accepted([bomber("judy")], [ship("wasp")])
+    read = game.auto().accepted([bomber("judy")], [ship("wasp")])
+    ok(put(game.axis, read, "strike.axis.result", "A"))
     token = ok(game.axis.post(f"{game.path}/tokens", json={"name": "Fan", "watch": True}))["token"]
     home, client = f"/games/{game.id}", browser(server, game, token)
-    found = crawl(client, [home, f"{home}/charts"], within=home)
+    # With so empty a book, the odds are refused.
+    found = crawl(client, [home], within=home, statuses=(200, 409, 422))
     assert len(found) > 12
-    assert [link for link, response in found.items() if "<form" in response.text] == []
-    for part in ("new", "orders", "team", "notices", "designate"):
+    assert [link.path for link, response in found.items() if "<form" in response.text] == []
+    for part in ("new", "orders", "team", "notices", "designate", "review"):
         assert "<form" not in client.get(f"{home}/{part}").text, part
     assert client.post(f"{home}/combats/{waiting['id']}/void").status_code == 403
     page = sit(player(PHONE), game, token)

@@ -62,7 +62,9 @@ async def load(page: Page) -> Response:
             data = page.files.get("/file", pasted)
             is_json = data.lstrip().startswith(b"{")
             read = await asyncio.to_thread(counters.read_list, data, page.caller.side, is_json)
-            loaded = await page.database.write_long(counters.load, page.caller, page.game_id, read.units)
+            loaded = await page.database.write_long(
+                counters.load, page.caller, page.game_id, read.units
+            )
     except Refusal as fault:
         return await _show(page, fault)
     page.fields = {}

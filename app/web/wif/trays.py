@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ...procedures.wif.counters.counter import KINDS, ListedUnit
+from ...procedures.wif.counters.counter import KINDS, Kind, ListedUnit
 from ...text.words import folded
 from .. import fields
 from ..fields import Field, Form
@@ -15,7 +15,7 @@ type Picked = dict[str, dict[str, Any]]
 
 
 class Tray(NamedTuple):
-    shown: dict[str, list[ListedUnit]]
+    shown: dict[Kind, list[ListedUnit]]
     # How many more match.
     unshown: int
     # What can be asked for without typing: the list's types and powers.

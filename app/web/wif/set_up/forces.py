@@ -38,7 +38,7 @@ class Known(NamedTuple):
     """What the game, if there is one, knows already."""
 
     game: Game | None = None
-    lists: Mapping[str, Mapping[str, ListedUnit]] = {side: {} for side in SIDES}
+    lists: Mapping[str, Mapping[str, ListedUnit]] = {"axis": {}, "allies": {}}
     # The last few fights, newest first.
     recent: list[Battle] = []
 
@@ -112,7 +112,8 @@ def _make_way(force: Draft, side: str, sheet: Mapping[str, list[Draft]]) -> list
 
 def as_posted(draft: Draft, layout: Layout, side: str, known: Known) -> Draft:
     """The side's typed units, and then its tapped ones, with the best in the air in front."""
-    force, listed = deepcopy(draft[side]), known.lists[side]
+    force: Draft = deepcopy(draft[side])
+    listed = known.lists[side]
     picked, section = force.pop("picked"), force.pop("section", None)
     if not picked.keys() <= listed.keys():
         raise Malformed("A counter that you tapped is not listed.", pointer=f"/{side}/picked")

@@ -138,7 +138,7 @@ def _show(
     options = {"carrier_planes": True, "pilots": True} | (draft.get("options") or {})
     if options.get(RAIN.name) is False:
         options[RAIN.name] = "no"
-    context = {"notes": [], "advice": None, "odds": None, "offered": None, "plots": plots} | more
+    context = {"notes": (), "advice": None, "odds": None, "offered": None, "plots": plots} | more
     return page.render(
         "set_up",
         fault,
