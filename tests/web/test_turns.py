@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import Game, combat, entry, force, ok, post, put
+from tests.builders import Game, bomber, ship, combat, entry, force, ok, post, put
 from tests.web.browsing import PHONE, follow, look, press, sit
 
 RAID = [bomber("kate"), bomber("val")], [ship("essex"), ship("iowa"), ship("wasp")]
