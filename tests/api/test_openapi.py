@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from tests.builders import ok, post
+from tests.builders import example, ok, post
 from tests.servers import Server
 
 CASES = os.environ.get("WIF_SCHEMATHESIS", "5")
@@ -43,9 +43,9 @@ def test_the_examples_in_the_docs_work(api):
             .get("application/json", {})
             .get("examples", {})
         )
-        for example in examples.values():
-            ok(api.post(path, json=example["value"]))
-            variants.add(example["value"].get("variant"))
+        for each in examples.values():
+            ok(api.post(path, json=each["value"]))
+            variants.add(each["value"].get("variant"))
     assert variants >= {"original", "replacement"}
 
 
@@ -59,9 +59,15 @@ def test_schemathesis_finds_no_fault_outside_or_inside_a_game(tmp_path):
         # Real ids, so that cases get past the 404.
         combat = post(api, {"variant": "original", **forces})["id"]
         book = ok(api.post("/v1/chart-books", json={"name": "x"}))["id"]
+        at_sea = ok(api.post("/v1/engagements", json=example("east-china-sea")))["id"]
+        ids = {"combats": combat, "engagements": at_sea, "chart-books": book, "games": game["id"]}
+        # A held poll, and the odds of a whole engagement, take seconds on purpose.
         config = [
-            f'[[operations]]\ninclude-path-regex = "^/v1/{kind}/"\nparameters = {{ id = "{id}" }}'
-            for kind, id in (("combats", combat), ("chart-books", book), ("games", game["id"]))
+            '[[operations]]\ninclude-operation-id = ["whole_engagement_odds", "engagement_odds"]\n'
+            "generation.max-examples = 3"
+        ] + [
+            f'[[operations]]\ninclude-path-regex = "^/v1/{kind}/"\nparameters = {{ id = "{id}", wait = 0 }}'
+            for kind, id in ids.items()
         ]
         config[-1] += f'\nheaders = {{ Authorization = "Bearer {game["token"]}" }}'
         (tmp_path / "schemathesis.toml").write_text("\n".join(config))
@@ -87,5 +93,5 @@ def test_schemathesis_finds_no_fault_outside_or_inside_a_game(tmp_path):
         )
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
     generated = int(re.search(r"(\d+) generated", done.stdout)[1])
-    assert generated >= 38 * int(CASES)
+    assert generated >= 100 * int(CASES)
     assert "Traceback" not in server.log.read_text()
