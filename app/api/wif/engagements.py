@@ -16,7 +16,7 @@ from ..leaving import while_connected
 routes = router("Odds")
 Posted = Annotated[EngagementRequest, FROM_THE_LIST, examples("east-china-sea")]
 Plays = Annotated[
-    int | None, Query(ge=1, le=100_000, description="More than the usual 300, for a closer bound.")
+    int | None, Query(ge=1, le=100_000, description="For a round that is sampled. Usually 2,000.")
 ]
 
 

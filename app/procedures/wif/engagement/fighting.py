@@ -11,7 +11,7 @@ from ..combat.aftermath import count_the_lost
 from ..combat.next_round import DESTROYED, departures, ends_of
 from ..combat.outcome import strikes_of
 from ..combat.replies import StrikeResult
-from ..combat.state import DAMAGED, Sortie
+from ..combat.state import DAMAGED, Hull, Sortie
 from ..units import Battle
 from . import surface
 from .area import SeaArea
@@ -63,9 +63,15 @@ def strikes_so_far(area: SeaArea, state: State) -> dict[str, StrikeResult]:
 
 
 def disperse(area: SeaArea, state: State, table: Table) -> State:
-    """D8."""
     flown, hulls = ends_of(*combat_of(area, state))
-    flown = flown if state.now.type == "naval_air" else {}
+    state = state.recording(strikes=strikes_so_far(area, state))
+    return with_ends(area, state, flown if state.now.type == "naval_air" else {}, hulls, table)
+
+
+def with_ends(
+    area: SeaArea, state: State, flown: dict[str, Sortie], hulls: dict[str, Hull], table: Table
+) -> State:
+    """D8: the sea area after a combat in which these planes and ships ended so."""
     damage = {id: hull.damage for id, hull in hulls.items()}
     on_deck: dict[str, Sortie] = {}
     for side in area.sides:
@@ -84,7 +90,7 @@ def disperse(area: SeaArea, state: State, table: Table) -> State:
     harm: dict[str, Harm] = {id: "aborted" if id in leaving else "destroyed" for id in away}
     harm |= {id: "damaged" for id in damage if damage[id] == DAMAGED and id not in state.damage}
     return replace(
-        state.recording(strikes=strikes_so_far(area, state), harm=harm),
+        state.recording(harm=harm),
         away=state.away | away,
         damage=state.damage | {id: level for id, level in damage.items() if level},
         sorties=state.sorties | flown | {id: s for id, s in on_deck.items() if s.cause},

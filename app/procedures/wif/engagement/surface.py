@@ -44,20 +44,23 @@ def both_have_ships(battle: Battle) -> bool:
     return bool(battle.axis.ships and battle.allies.ships)
 
 
-def _add_up(battle: Battle, state: State, table: Table) -> State:
+def factors_of(battle: Battle, side: str, table: Table) -> int:
     # The battle has the ships as they began the round, so one that was just sunk still fires.
-    side = battle.sides[state.turn]
     ships = battle.force(side).ships
     if unknown := [ship.id for ship in ships if ship.attack is None]:
-        factors = table.decide(
-            StateFactors(keys.FACTORS(side), side, [s.id for s in ships], unknown)
+        return int(
+            table.decide(StateFactors(keys.FACTORS(side), side, [s.id for s in ships], unknown))
         )
-    else:
-        factors = rounded(sum([(s.attack or 0) * (1 if s.damaged else 2) for s in ships]), 2)
-        if table.explains:
-            terms = [f"{s.attack}{' damaged / 2' if s.damaged else ''}" for s in ships]
-            text = f"{' + '.join(terms)} = {factors}"
-            table.note("D7", f"{ADJECTIVES[side]} attack factors: {text}.", text)
+    factors = rounded(sum([(s.attack or 0) * (1 if s.damaged else 2) for s in ships]), 2)
+    if table.explains:
+        terms = [f"{s.attack}{' damaged / 2' if s.damaged else ''}" for s in ships]
+        text = f"{' + '.join(terms)} = {factors}"
+        table.note("D7", f"{ADJECTIVES[side]} attack factors: {text}.", text)
+    return factors
+
+
+def _add_up(battle: Battle, state: State, table: Table) -> State:
+    factors = factors_of(battle, battle.sides[state.turn], table)
     return replace(state, strikes=put(state.strikes, state.turn, Strike(factors=factors)))
 
 

@@ -1,16 +1,18 @@
 """Exact odds: the fight, the guns and the hits, each solved once and then joined."""
 
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from ..combat.state import Sortie
+from ..units import Battle
 from .arrays import MOST_VALUES, Floats
 from .fight import Fight
 from .flow import Flow
 from .guns import MOST_WAVES
-from .situation import Situation
 from .strikes import Cleared, Strikes, sharing_a_fate
 from .tables import Branching, TooBig
 from .tally import Tally
@@ -24,13 +26,26 @@ type Remembering = tuple[bool, bool]
 BOTH = (True, True)
 
 
-class Exact:
-    """Keeps its work, so that advice can try one declaration after another."""
+class Surprise(NamedTuple):
+    """One way for the surprise points to stand after the fight."""
 
-    def __init__(self, situation: Situation, deadline: float) -> None:
-        self.battle = situation.battle
-        self.table = Branching(situation, deadline)
-        self.strikes = Strikes(self.battle, self.table)
+    chance: float
+    # For the battle in which the right side has them.
+    strikes: Strikes
+    left: int
+
+
+class Exact:
+    """Keeps its work, so that advice can try one declaration after another.
+
+    `surprises` is for a round at sea, where many results of the search lead to the same fight.
+    """
+
+    def __init__(
+        self, battle: Battle, table: Branching, surprises: Sequence[Surprise] = ()
+    ) -> None:
+        self.battle, self.table, self._surprises = battle, table, surprises
+        self.strikes = surprises[0].strikes if surprises else Strikes(battle, table)
         self._tracks: dict[tuple[int, bool], Track] = {}
         self._flows: dict[Remembering, Flow] = {}
         self._lost: dict[int, tuple[Floats, dict[Sortie, Floats]]] = {}
@@ -38,6 +53,10 @@ class Exact:
     @cached_property
     def fight(self) -> Fight:
         return Fight(self.battle, self.table)
+
+    @property
+    def surprises(self) -> Sequence[Surprise]:
+        return self._surprises or [Surprise(1.0, self.strikes, self.fight.surprise)]
 
     @cached_property
     def _moves(self) -> list[Moves]:
@@ -64,7 +83,7 @@ class Exact:
         The enemy's do. The side's own do only by changing how many surprise points are left.
         A side with no carrier needs no flow of its own, so it takes the one with both.
         """
-        if self.fight.surprise or not self.strikes.decks[turn]:
+        if any(each.left for each in self.surprises) or not self.strikes.decks[turn]:
             return BOTH
         return turn == 1, turn == 0
 
@@ -78,7 +97,7 @@ class Exact:
         work = 0
         for turn, decks in enumerate(self.strikes.decks):
             ours, theirs = self._tracks_of(self._bearing_on_carriers(turn))
-            work += len(ours) * len(theirs) * 2 * len(decks)
+            work += len(ours) * len(theirs) * (len(self.strikes.events_of(*decks)) - 1)
         if (
             len(first) * len(second) > MOST_VALUES
             or first.endings + second.endings > MOST_WAVES
@@ -97,35 +116,53 @@ class Exact:
             cleared.append(Cleared(track.waves(used), which))
         return cleared
 
-    def tally(self) -> Tally:
-        ours, theirs = self._cleared
-        (first, second), cases = self.strikes.under_fire(ours, theirs, self.fight.surprise)
+    def tally(self, tally: Tally | None = None) -> Tally:
+        """Adds to the tally, if one is given."""
+        tally = tally or Tally(self.battle)
+        # Chances add up, so the long way back through the fight is gone once for all of these.
+        ends: list[dict[Sortie, Floats]] = [{}, {}]
+        after = reduce(np.add, (s.chance * self._strike(s, tally, ends) for s in self.surprises))
+        for turn, decks in enumerate(self.strikes.decks):
+            own = self.strikes.events_of(*decks)
+            # A plane leaves the fight either lost or cleared.
+            lost = self._lost_in_the_fight(turn, after[own])
+            overall = after[own] @ self._endings
+            self._finish(turn, [*lost.items(), *ends[turn].items()], overall, tally)
+        return tally
+
+    @cached_property
+    def _endings(self) -> Floats:
+        """[ending]: its chance."""
         endings = self._flow(BOTH).endings
+        return endings[endings.nonzero()]
+
+    def _strike(self, surprise: Surprise, tally: Tally, ends: list[dict[Sortie, Floats]]) -> Floats:
+        """Tallies the attacks, and gives by [event, ending] the event's chance after that ending.
+
+        To each side's `ends` it adds how its cleared bombers end, with their chances by own event.
+        """
+        strikes, (ours, theirs) = surprise.strikes, self._cleared
+        (first, second), cases = strikes.under_fire(ours, theirs, surprise.left)
         # [first side's case, second side's case]
         joint = np.zeros((len(first.matrix), len(second.matrix)))
-        np.add.at(joint, cases, endings[endings.nonzero()])
-        tally = Tally(self.battle)
+        np.add.at(joint, cases, surprise.chance * self._endings)
         # [first side's load, second side's load]
         loads = first.matrix.T @ joint @ second.matrix
-        events = self.strikes.attack(first, second, loads, tally)
-
-        # [event, ending]: the chance of the event after that ending.
-        after = np.array([(first.matrix @ each @ second.matrix.T)[cases] for each in events])
+        events = strikes.attack(first, second, loads, tally)
         # [own case, enemy's load]
         against = joint @ second.matrix, joint.T @ first.matrix
         for turn, outcomes in enumerate((first, second)):
-            own = self.strikes.events_of(*self.strikes.decks[turn])
+            own = events[strikes.events_of(*strikes.decks[turn])]
             # [event, enemy's load, own load]
-            by_load = events[own] if turn else events[own].transpose(0, 2, 1)
-            # A plane leaves the fight either lost or cleared. These give the chances by own event.
-            lost = self._lost_in_the_fight(turn, after[own[1:]])
-            cleared = outcomes.bombers(against[turn] @ each for each in by_load)
-            ends = [*lost.items(), *cleared.items()]
-            self._finish(turn, ends, (events[own] * loads).sum(axis=(1, 2)), tally)
-        return tally
+            by_load = own if turn else own.transpose(0, 2, 1)
+            for sortie, chances in outcomes.bombers(
+                against[turn] @ each for each in by_load
+            ).items():
+                ends[turn][sortie] = ends[turn].get(sortie, 0) + chances
+        return np.array([(first.matrix @ each @ second.matrix.T)[cases] for each in events])
 
     def _lost_in_the_fight(self, turn: int, after: Floats) -> dict[Sortie, Floats]:
-        """`after[event, ending]` is the chance of each hit on its carriers after each ending.
+        """`after[event, ending]` is the chance of each of its own events after each ending.
 
         A plane dies with its carrier (B7.4), and which planes were lost bears on which enemy
         bombers got through, so the two chances are worked out together.
@@ -139,9 +176,10 @@ class Exact:
                     self._flow(BOTH).endings.nonzero(), remembering, strict=True
                 )
             )
-            events = np.zeros((*flow.endings.shape, len(after)))
-            events[rows, columns] = after.T
-            self._lost[turn] = after, flow.losses(turn, events)
+            events = np.zeros((*flow.endings.shape, len(after) - 1))
+            events[rows, columns] = after[1:].T
+            share = sum(each.chance for each in self.surprises)
+            self._lost[turn] = after, flow.losses(turn, events, share)
         return self._lost[turn][1]
 
     def _finish(

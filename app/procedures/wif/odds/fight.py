@@ -118,6 +118,14 @@ class Side:
         return change
 
 
+def before_the_dice(battle: Battle, table: Branching) -> State:
+    """With the lines formed, and surprise spent on the fight."""
+    state = start(battle)
+    while state.step not in ("aim", "declare"):
+        state = advance(battle, state, table)
+    return state
+
+
 class Fight:
     def __init__(self, battle: Battle, table: Branching) -> None:
         self.battle, self.table = battle, table
@@ -129,18 +137,19 @@ class Fight:
         self.sides = [Side(battle, turn, table, self.round) for turn in (0, 1)]
         # Each side's move, for each pair of lines that has been worked out.
         self.moves: dict[Pair, Pair] = {}
-        states = self._opening_states()
-        some = next(iter(states), start(battle))
-        self.bonus, self.surprise = some.bonus, some.surprise
+        first = before_the_dice(battle, table)
+        self.bonus, self.surprise = first.bonus, first.surprise
         # The chance of each way for both sides to stand when the rounds become alike.
         self.openings: dict[tuple[Change, Change], float] = defaultdict(float)
-        for state, chance in states.items():
+        for state, chance in self._opening_states(first).items():
             self.openings[self._so_far(state, 0), self._so_far(state, 1)] += chance
 
-    def _opening_states(self) -> dict[State, float]:
+    def _opening_states(self, first: State) -> dict[State, float]:
         """Whole states, carried to the end of the fight or of the first shots with no answers."""
         ready: dict[State, float] = defaultdict(float)
-        front = {start(self.battle): 1.0}
+        front = {first: 1.0}
+        if first.step == "declare":
+            return front
         while front:
             after: dict[State, float] = defaultdict(float)
             for state, chance in front.items():

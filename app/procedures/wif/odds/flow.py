@@ -88,17 +88,17 @@ class Flow:
         changes = 1 - first.moves.stays[moves[0]] * second.moves.stays[moves[1]]
         return Round(states, moves, chances, following, changes)
 
-    def losses(self, turn: int, events: Floats) -> dict[Sortie, Floats]:
+    def losses(self, turn: int, events: Floats, share: float) -> dict[Sortie, Floats]:
         """For each way that a side's planes are lost in the fight, its chance with each event.
 
         `events[first side's position, second side's position, event]` is the chance of a later
         event, such as a carrier sinking, after each ending. Each answer has the chance of the loss
-        by itself first.
+        by itself first. `share` is the chance of the fight itself, which `events` already counts.
         """
         moves = self.tracks[turn].moves
-        certain = self._made[turn][:, None, None].repeat(moves.chance.shape[1], axis=1)
+        certain = share * self._made[turn][:, None, None].repeat(moves.chance.shape[1], axis=1)
         at_once = max(1, MOST_VALUES // len(self._visits) - 1)
-        parts = [(np.ones((len(self._openings), 1)), certain)] + [
+        parts = [(np.full((len(self._openings), 1), share), certain)] + [
             self._backward(turn, events[:, :, start : start + at_once])
             for start in range(0, events.shape[2], at_once)
         ]

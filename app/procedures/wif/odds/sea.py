@@ -1,8 +1,8 @@
 """The odds of an engagement: of its next round, and of the whole of it."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from math import inf
 from typing import cast, get_args
@@ -21,43 +21,64 @@ from ..orders.models import NO_ORDERS
 from ..sides import SIDES
 from ..units import Battle
 from .models import Odds
+from .sea_combats import Combats
 from .sea_models import EngagementOdds, RoundOdds
-from .sea_walk import Stop, at_random, by_every_roll
+from .sea_walk import Chances, at_random, by_every_roll
 from .situation import ODDS_BUDGET, Situation
 from .tables import TooBig
 from .tally import PLACES, Tally
 
-# With more units than this, trying every roll is not worth the attempt.
+# With more units than this, trying every roll of a whole engagement is not worth the attempt.
 MOST_UNITS_FOR_EXACT = 6
-# The next round is wanted while the player waits, so it has a small part of the usual time.
-ROUND_PLAYS, ROUND_EXACT_SECONDS = 300, 0.2
 WHOLE_PLAYS = 20_000
+# The next round is wanted while the player waits, so it has only a part of the usual time.
+ROUND_PLAYS, ROUND_EXACT_SECONDS = 2_000, 1.5
+
+
+type Fact = tuple[str, object]
+
+
+def _facts(state: State, units: Iterable[str] | None = None) -> Iterator[Fact]:
+    """About these units alone; or else about all of them, and how it ended."""
+    if units is None:
+        yield from [("rounds", len(state.rounds)), ("ended", state.ended), ("by", state.aborted_by)]
+    for id in {*state.away, *state.damage, *state.sorties} if units is None else units:
+        if why := state.away.get(id):
+            yield why, id
+        if id in state.damage and why != "destroyed":
+            yield "damaged", id
+        if id in state.sorties and state.sorties[id].pilot_lost:
+            yield "pilot", id
 
 
 class _Sums:
-    """Adds up the states that a walk ends in, each with a weight."""
+    """Adds up the states that a walk ends in, each with its chance."""
 
-    def __init__(self, battle: Battle, ends: Iterable[tuple[State, float]]) -> None:
-        self.battle, self.total = battle, 0.0
-        self.samples: int | None = None
+    def __init__(self, battle: Battle) -> None:
+        self.tally = Tally(battle)
         # By a fact about the end, such as a unit's id with what became of it.
-        self.weights: dict[tuple[str, object], float] = defaultdict(float)
-        for state, weight in ends:
-            self.total += weight
-            facts: list[tuple[str, object]] = [("rounds", len(state.rounds))]
-            facts += [("ended", state.ended), ("by", state.aborted_by)]
-            facts += [(why, id) for id, why in state.away.items()]
-            facts += [("damaged", id) for id in state.damage if state.away.get(id) != "destroyed"]
-            facts += [("pilot", id) for id, sortie in state.sorties.items() if sortie.pilot_lost]
-            for fact in facts:
-                self.weights[fact] += weight
+        self.chances: dict[Fact, float] = defaultdict(float)
+
+    def add(self, state: State, chance: float, units: Iterable[str] | None = None) -> None:
+        for fact in _facts(state, units):
+            self.chances[fact] += chance
+
+    def add_plays(self, ends: Iterable[State], share: float = 1.0) -> None:
+        """The plays stand for this share of the chances."""
+        counts: Counter[Fact] = Counter()
+        plays = 0
+        for state in ends:
+            counts.update(_facts(state))
+            plays += 1
+        for fact, count in counts.items():
+            self.chances[fact] += share * count / plays
+        self.tally.samples, self.tally.sampled_share = plays, share
 
     def chance(self, kind: str, value: object) -> float:
-        return round(self.weights.get((kind, value), 0) / self.total, PLACES)
+        return round(self.chances.get((kind, value), 0), PLACES)
 
     def odds(self, situation: Situation) -> Odds:
-        tally = Tally(self.battle)
-        tally.samples = self.samples
+        tally = self.tally
         for id, fates in tally.aircraft.items():
             fates |= {fate: self.chance(fate, id) for fate in ("aborted", "destroyed")}
             fates["survived"] = 1 - fates["aborted"] - fates["destroyed"]
@@ -75,17 +96,45 @@ class _Sums:
         return odds
 
 
-def _walk(
-    situation: Situation, battle: Battle, start: State, stop: Stop, seconds: float, plays: int
-) -> _Sums:
-    """Exactly if that takes no more than these seconds, and otherwise by sampling."""
-    began = time.monotonic()
+def _to_the_end(situation: Situation, start: State) -> _Sums:
+    """Exactly if that fits in half the time, and otherwise by sampling."""
+    began, sums = time.monotonic(), _Sums(situation.battle)
+
+    def is_done(state: State) -> bool:
+        return state.step == DONE
+
     if len(situation.battle.place) - len(start.away) <= MOST_UNITS_FOR_EXACT:
         with suppress(TooBig):
-            return _Sums(battle, by_every_roll(situation, start, stop, began + seconds))
-    ends = at_random(situation, start, stop, began + ODDS_BUDGET, plays)
-    sums = _Sums(battle, ((state, 1) for state in ends))
-    sums.samples = int(sums.total)
+            for state, chance in by_every_roll(situation, start, is_done, began + ODDS_BUDGET / 2):
+                sums.add(state, chance)
+            return sums
+    sums.add_plays(at_random(situation, [(start, 1)], is_done, began + ODDS_BUDGET, WHOLE_PLAYS))
+    return sums
+
+
+def _through_a_round(
+    situation: Situation, battle: Battle, start: State, number: int, plays: int
+) -> _Sums:
+    """Exactly, but for those of its combats that are too big. Only they are sampled."""
+    began, sums = time.monotonic(), _Sums(battle)
+
+    def has_fought(state: State) -> bool:
+        return bool(state.ended) or (len(state.rounds) == number and state.step == "take_stock")
+
+    engaged: Chances = []
+    for state, chance in by_every_roll(
+        situation, start, lambda s: bool(s.fight) or has_fought(s), inf
+    ):
+        if state.fight:
+            engaged.append((state, chance))
+        else:
+            sums.add(state, chance)
+    parts, too_big = Combats(situation, number, began + ROUND_EXACT_SECONDS).solve(engaged)
+    for part in parts:
+        sums.add(*part)
+    if too_big:
+        ends = at_random(situation, too_big, has_fought, began + ODDS_BUDGET, plays)
+        sums.add_plays(ends, sum(chance for _, chance in too_big))
     return sums
 
 
@@ -101,8 +150,8 @@ def whole(situation: Situation, start: State) -> EngagementOdds:
     area = situation.battle
     answers = _staying(start, [area.sides[start.turn]]) | situation.answers
     situation = replace(situation, answers=answers)
-    sums = _walk(situation, area, start, lambda s: s.step == DONE, ODDS_BUDGET / 2, WHOLE_PLAYS)
-    lengths = sorted(n for kind, n in sums.weights if kind == "rounds" and isinstance(n, int))
+    sums = _to_the_end(situation, start)
+    lengths = sorted(n for kind, n in sums.chances if kind == "rounds" and isinstance(n, int))
     return EngagementOdds(
         **vars(sums.odds(situation)),
         ended={ending: sums.chance("ended", ending) for ending in get_args(Ending)},
@@ -119,9 +168,6 @@ def next_round(situation: Situation, start: State, plays: int | None = None) -> 
     def has_searched(state: State) -> bool:
         return len(state.rounds) == number and state.step != "include"
 
-    def has_fought(state: State) -> bool:
-        return bool(state.ended) or (len(state.rounds) == number and state.step == "take_stock")
-
     found = dict.fromkeys((*SIDES, "both", "neither"), 0.0)
     surprise: dict[str, dict[int, float]] = {side: defaultdict(float) for side in SIDES}
     for state, chance in by_every_roll(situation, start, has_searched, inf):
@@ -132,7 +178,7 @@ def next_round(situation: Situation, start: State, plays: int | None = None) -> 
             surprise[side][points] += chance
     left = tuple([id for id in area.place if start.away.get(id) != "destroyed"])
     battle = battle_of(area, Contact(left, tuple(start.damage), None, 0))
-    sums = _walk(situation, battle, start, has_fought, ROUND_EXACT_SECONDS, plays or ROUND_PLAYS)
+    sums = _through_a_round(situation, battle, start, number, plays or ROUND_PLAYS)
     return RoundOdds(
         **vars(sums.odds(situation)),
         round=number,

@@ -41,7 +41,7 @@ class _Assumed(SeaDeputy):
         return super().assume(decision)
 
 
-def _at_sea[T: Assuming](table: T, situation: Situation) -> T:
+def at_sea[T: Assuming](table: T, situation: Situation) -> T:
     for side in SIDES:
         orders = situation.orders.get(side, NO_ORDERS)
         table.deputies[side] = _Assumed(situation.battle, side, orders, situation.book)
@@ -59,7 +59,7 @@ def _without_history(state: State) -> State:
 
 
 def by_every_roll(situation: Situation, start: State, stop: Stop, deadline: float) -> Chances:
-    table = _at_sea(Branching(situation, deadline), situation)
+    table = at_sea(Branching(situation, deadline), situation)
     known: dict[bytes, State] = {}
 
     def step(state: State, table: Table) -> bytes:
@@ -83,12 +83,12 @@ def by_every_roll(situation: Situation, start: State, stop: Stop, deadline: floa
 
 
 def at_random(
-    situation: Situation, start: State, stop: Stop, deadline: float, most: int
+    situation: Situation, starts: Chances, stop: Stop, deadline: float, most: int
 ) -> Iterator[State]:
-    """Plays again and again, at least once."""
-    table, plays = _at_sea(Sampling(situation), situation), 0
+    """Plays again and again, at least once, each time from a start that is drawn by its chance."""
+    table, plays = at_sea(Sampling(situation), situation), 0
     while not plays or (plays < most and time.monotonic() < deadline):
-        state, plays = start, plays + 1
+        state, plays = table.draw(starts), plays + 1
         try:
             while not stop(state):
                 state = SEQUENCE.advance(situation.battle, state, table)

@@ -5,14 +5,13 @@ from collections import Counter
 from contextlib import suppress
 
 from ....referee.sequence import DONE
-from ..combat.replies import SHIP_FATES
 from ..combat.sequence import advance, start
 from ..combat.state import INACTIVE, Hull, Sortie, Strike
 from .crowd import LARGE_CROWD, SMALL_CROWD, Crowd
 from .exact import Exact
 from .models import Odds
 from .situation import ODDS_BUDGET, Situation
-from .tables import Sampling, TooBig, UnknownCell
+from .tables import Branching, Sampling, TooBig, UnknownCell
 from .tally import Tally
 
 # The parts of a budget by which the exact method and a small crowd must be done. Each counts its
@@ -26,7 +25,7 @@ def odds(situation: Situation, budget: float = ODDS_BUDGET) -> Odds:
 
 def _tally(situation: Situation, began: float, budget: float) -> Tally:
     """Each method leaves what it has worked out to the next."""
-    exact = Exact(situation, began + EXACT_SHARE * budget)
+    exact = Exact(situation.battle, Branching(situation, began + EXACT_SHARE * budget))
     with suppress(TooBig):
         return exact.tally()
     exact.table.deadline = began + CROWD_SHARE * budget
@@ -72,10 +71,7 @@ def sample(situation: Situation, deadline: float, most: int = 1_000_000) -> Tall
         tally.add_sortie(sortie, count / plays)
     for side, counts in zip(battle.sides, hulls, strict=True):
         for (place, hull), count in counts.items():
-            fates = tally.ships[battle.force(side).ships[place].id]
-            fates[SHIP_FATES[hull.damage]] += count / plays
-            if hull.aborted:
-                fates["aborted"] += count / plays
+            tally.add_hull(battle.force(side).ships[place].id, hull, count / plays)
     for (turn, strike), count in strikes.items():
         tally.add_strike(battle.sides[turn], strike.factors, strike.result, count / plays)
     for place, count in struck.items():

@@ -4,15 +4,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..combat.aftermath import aftermath, built_in
-from ..combat.replies import SHIP_FATES
-from ..combat.sequence import start
-from ..combat.state import DAMAGED, SUNK, UNDAMAGED, Sortie, Wave
+from ..combat.state import Hull, Sortie, Wave
 from ..units import Aircraft, Battle
-from .arrays import MOST_VALUES, Floats, Ints
+from .arrays import MOST_VALUES, Floats, Ints, Numbering, sums
 from .guns import Fired, Guns, Outcomes
-from .hits import Attack, Attacks
+from .hits import HULLS, Attack, Attacks, tally_ships
 from .tables import Branching, TooBig
 from .tally import Tally
 
@@ -36,22 +35,27 @@ def sharing_a_fate(battle: Battle, side: str) -> list[list[Aircraft]]:
 
 
 class Strikes:
-    """An event is a carrier being damaged, or being sunk. Event 0 is the one that is certain."""
+    """An event is a carrier being damaged, or being sunk. Event 0 is the one that is certain.
 
-    def __init__(self, battle: Battle, table: Branching) -> None:
+    With `aborts`, being aborted makes two more events, since the planes then leave the sea area.
+    """
+
+    def __init__(self, battle: Battle, table: Branching, aborts: bool = False) -> None:
         self.battle, self.table = battle, table
-        fleets = start(battle).fleets
         self.guns = [Guns(battle, side, table) for side in battle.sides]
-        self.attacks = [
-            Attacks(battle, side, fleets[1 - turn], table) for turn, side in enumerate(battle.sides)
-        ]
+        self.attacks = [Attacks(battle, side, table) for side in battle.sides]
         # For each side, the carriers that its planes fly from.
         self.decks = [
             sorted({plane.carrier for plane in battle.force(side).aircraft if plane.carrier})
             for side in battle.sides
         ]
-        self._damaged = {deck: 1 + 2 * n for n, deck in enumerate(self.decks[0] + self.decks[1])}
-        self.event_count = 1 + 2 * len(self._damaged)
+        told = [hull if aborts else Hull(hull.damage) for hull in HULLS]
+        # One carrier's events, and by [one of HULLS, event] whether that end counts as the event.
+        self._hits = [hull for hull in dict.fromkeys(told) if hull != Hull()]
+        self._counts_as = np.array([[hull == hit for hit in self._hits] for hull in told], float)
+        decks, each = self.decks[0] + self.decks[1], len(self._hits)
+        self._events = {d: range(1 + each * n, 1 + each * (n + 1)) for n, d in enumerate(decks)}
+        self.event_count = 1 + each * len(decks)
 
     def reuse(self, other: Strikes) -> None:
         """Takes over the work done for a battle that differs only in who is a kamikaze."""
@@ -60,8 +64,8 @@ class Strikes:
             self.attacks = [each.reused(self.battle, self.table) for each in other.attacks]
 
     def events_of(self, *decks: str | None) -> list[int]:
-        """The certain event, then each of these carriers being damaged and being sunk."""
-        return [0, *(self._damaged[deck] + sunk for deck in decks if deck for sunk in (0, 1))]
+        """The certain event, then those of each of these carriers."""
+        return [0] + [*self._events[deck] for deck in decks if deck]
 
     def under_fire(
         self, first: Cleared, second: Cleared, surprise: int
@@ -86,33 +90,39 @@ class Strikes:
         """
         if self.event_count * loads.size > MOST_VALUES:
             raise TooBig
-        events = np.zeros((self.event_count, *loads.shape))
-        events[0] = 1
-        # For each side, the chance of each attack with each number of factors.
-        made: list[dict[tuple[int | None, Attack], float]] = [defaultdict(float) for _ in (0, 1)]
-        for i, j in zip(*(axis.tolist() for axis in loads.nonzero()), strict=True):
+        rows, columns = loads.nonzero()
+        # For each side: its attacks, each with its factors; and each pair of loads that can lead
+        # to one of them, with that attack's number and its chance.
+        made = [Numbering[tuple[int | None, Attack]]() for _ in (0, 1)]
+        leads: tuple[list[tuple[int, int, float]], ...] = [], []
+        for pair, (i, j) in enumerate(zip(rows.tolist(), columns.tolist(), strict=True)):
             ours, theirs = first.loads[i], second.loads[j]
             opening = self.attacks[0].of(self.guns[0], ours, theirs.left)
-            both = [(0, ours, opening, 1.0)] + [
-                (1, theirs, self.attacks[1].of(self.guns[1], theirs, left), chance)
-                for left, chance in opening.left.items()
-            ]
-            for turn, load, attack, chance in both:
-                made[turn][load.factors, attack] += chance * float(loads[i, j])
-                for deck in self.decks[1 - turn]:
-                    event, hull = self._damaged[deck], attack.ships[self.battle.place[deck]]
-                    events[event, i, j] += chance * hull[DAMAGED]
-                    events[event + 1, i, j] += chance * hull[SUNK]
+            leads[0].append((pair, made[0][ours.factors, opening], 1.0))
+            for left, chance in opening.left.items():
+                reply = self.attacks[1].of(self.guns[1], theirs, left)
+                leads[1].append((pair, made[1][theirs.factors, reply], chance))
         self.table.refuse_if_cells_are_missing()
+        events = np.zeros((self.event_count, *loads.shape))
+        events[0] = 1
         for turn, side in enumerate(self.battle.sides):
-            enemy = self.battle.force(self.battle.sides[1 - turn])
-            ships, ground = np.zeros((len(enemy.ships), 4)), np.zeros(len(enemy.ground_units))
-            for (factors, attack), chance in made[turn].items():
-                tally.add_strike(side, factors, attack.result, chance)
-                ships += chance * attack.ships
-                ground += chance * attack.ground
-            for ship, chances in zip(enemy.ships, ships.tolist(), strict=True):
-                tally.ships[ship.id] = dict(zip(tally.ships[ship.id], chances, strict=True))
+            enemy, decks = self.battle.force(self.battle.sides[1 - turn]), self.decks[1 - turn]
+            # [lead]
+            pairs, numbers, chances = map(np.array, zip(*leads[turn], strict=True))
+            # [attack]
+            weights = sums(numbers, chances * loads[rows, columns][pairs], len(made[turn]))
+            for (factors, attack), weight in zip(made[turn], weights.tolist(), strict=True):
+                tally.add_strike(side, factors, attack.result, weight)
+            # [attack, ship, one of HULLS]
+            ships = np.array([attack.ships for _, attack in made[turn]])
+            tally_ships(enemy.ships, np.tensordot(weights, ships, 1), tally)
+            # [attack, event of the enemy's carriers]
+            hit = ships[:, [self.battle.place[deck] for deck in decks]] @ self._counts_as
+            for event, after in zip(
+                self.events_of(*decks)[1:], hit.reshape(len(hit), -1).T, strict=True
+            ):
+                events[event, rows, columns] = sums(pairs, chances * after[numbers], len(rows))
+            ground = weights @ np.array([attack.ground for _, attack in made[turn]])
             for unit, chance in zip(enemy.ground_units, ground.tolist(), strict=True):
                 tally.add_struck(unit, chance)
         return events
@@ -125,16 +135,14 @@ class Strikes:
         `chances` has the chance that they do with each of `events_of` their carrier.
         """
         deck = self.battle.planes[sorties[0].id].carrier
-        by_damage = {UNDAMAGED: chances[0]}
-        if deck:
-            overall, damaged, sunk = chances
-            by_damage = {UNDAMAGED: overall - damaged - sunk, DAMAGED: damaged, SUNK: sunk}
-        for damage, chance in by_damage.items():
+        overall, *hit = chances
+        for hull, chance in zip([Hull(), *self._hits], [overall - sum(hit), *hit], strict=False):
             if chance:
-                decks = {deck: damage} if deck else {}
+                decks = {deck: hull.damage} if deck else {}
                 finals, decks = aftermath(self.battle, side, sorties, decks, self.table)
+                after = replace(hull, damage=decks[deck]) if deck else None
                 for final in finals:
-                    tally.add_sortie(final, chance)
-                if deck:
-                    tally.ships[deck][SHIP_FATES[damage]] -= chance
-                    tally.ships[deck][SHIP_FATES[decks[deck]]] += chance
+                    tally.add_sortie(final, chance, after)
+                if deck and after and after != hull:
+                    tally.add_hull(deck, hull, -chance)
+                    tally.add_hull(deck, after, chance)

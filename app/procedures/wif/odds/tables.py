@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -143,11 +143,15 @@ class Sampling(Assuming):
     def __init__(self, situation: Situation) -> None:
         super().__init__(situation)
         # These dice only estimate. With a fixed seed, two choices meet the same luck.
-        self._random = random.Random(0).random  # noqa: S311
+        self._random = random.Random(0)  # noqa: S311
+
+    def draw[T](self, chances: Sequence[tuple[T, float]]) -> T:
+        return self._random.choices(chances, [chance for _, chance in chances])[0][0]
 
     def roll[T: Hashable](self, roll: Roll[T]) -> T:
         dice = list(self.shown(roll))
         dice += [
-            int(roll.pool.sides * self._random()) + 1 for _ in range(roll.pool.count - len(dice))
+            int(roll.pool.sides * self._random.random()) + 1
+            for _ in range(roll.pool.count - len(dice))
         ]
         return roll.effect(sum(roll.pool.kept(dice)))

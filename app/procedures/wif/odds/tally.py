@@ -7,7 +7,7 @@ from math import log, sqrt
 from ..combat.line_up import able
 from ..combat.outcome import final_fate
 from ..combat.replies import AIRCRAFT_FATES, GROUND_FATES, SHIP_FATES
-from ..combat.state import Sortie
+from ..combat.state import Hull, Sortie
 from ..combat.variants import VARIANTS
 from ..orders.deputy import ASK, DEFAULTS
 from ..orders.models import NO_ORDERS
@@ -38,6 +38,8 @@ class Tally:
         self.battle = battle
         # How many plays the chances come from, or None if they are exact.
         self.samples: int | None = None
+        # The share of each chance that comes from those plays. The rest is exact.
+        self.sampled_share = 1.0
         self.aircraft = {plane: dict.fromkeys(AIRCRAFT_FATES, 0.0) for plane in battle.planes}
         self.pilots = dict.fromkeys(battle.planes, 0.0)
         self.ships = {ship: dict.fromkeys((*SHIP_FATES, "aborted"), 0.0) for ship in battle.ships}
@@ -57,9 +59,16 @@ class Tally:
         """Hoeffding's inequality, which holds for a chance of any size. It is rounded up."""
         if not self.samples:
             return 0.0
-        return min(1.0, round(sqrt(log(2 / (1 - CONFIDENCE)) / (2 * self.samples)) + 5e-7, 6))
+        bound = self.sampled_share * sqrt(log(2 / (1 - CONFIDENCE)) / (2 * self.samples))
+        return min(1.0, round(bound + 5e-7, 6))
 
-    def add_sortie(self, sortie: Sortie, chance: float) -> None:
+    def add_hull(self, ship: str, hull: Hull, chance: float) -> None:
+        self.ships[ship][SHIP_FATES[hull.damage]] += chance
+        if hull.aborted:
+            self.ships[ship]["aborted"] += chance
+
+    def add_sortie(self, sortie: Sortie, chance: float, carrier: Hull | None = None) -> None:
+        """How its carrier ends matters only in an engagement, which has a tally of its own."""
         self.aircraft[sortie.id][final_fate(sortie)] += chance
         if sortie.pilot_lost:
             self.pilots[sortie.id] += chance

@@ -16,7 +16,7 @@ from .crowd import SMALL_CROWD, Crowd
 from .exact import Exact
 from .situation import Situation
 from .solver import CROWD_SHARE, sample
-from .tables import TooBig
+from .tables import Branching, TooBig
 from .tally import Tally
 
 Choice = tuple[str, ...]
@@ -104,11 +104,10 @@ class Trials:
 
     def _work_for(self, choice: Choice, deadline: float) -> Exact:
         situation, work = self._choosing(choice), self._last
-        if work is None:
-            work = Exact(situation, deadline)
-        elif situation.battle.variant != "original" and choice != self._last_choice:
-            earlier, work = work.strikes, Exact(situation, deadline)
-            work.strikes.reuse(earlier)
+        if work is None or (situation.battle.variant != "original" and choice != self._last_choice):
+            work = Exact(situation.battle, Branching(situation, deadline))
+            if self._last:
+                work.strikes.reuse(self._last.strikes)
         self._last, self._last_choice, work.table.deadline = work, choice, deadline
         return work
 

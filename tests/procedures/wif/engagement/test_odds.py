@@ -1,13 +1,20 @@
 """The odds of the next round, and of a whole engagement."""
 
 import json
+import math
+import random
+from collections import defaultdict
 
 import pytest
 
 from tests.builders import bomber, example, ok, refused, ship
 from tests.random_sea import LocalSea, engage, engagement, force, rolls, warship
 from tests.servers import cli
+from wif_kamikaze.campaign import engagements
+from wif_kamikaze.procedures.wif.combat.state import DAMAGED
 from wif_kamikaze.procedures.wif.odds import sea
+from wif_kamikaze.procedures.wif.odds.sea_walk import by_every_roll
+from wif_kamikaze.service.callers import Caller
 
 TONE, BOISE = [warship("tone", attack=3)], [warship("boise", 2, attack=3)]
 DUEL = engagement(TONE, BOISE, charts="practice")
@@ -80,13 +87,83 @@ def test_at_abort_the_odds_are_those_of_staying_and_count_no_earlier_loss(api):
     assert ok(api.get(f"{path}/odds"))["aborted_by"] == {"axis": 1, "allies": 0}
 
 
-def test_a_large_round_is_sampled_with_a_bound_that_more_plays_narrow(api):
-    usual, closer = (
-        ok(api.post(f"/v1/odds/engagement/next-round{query}", json=example("east-china-sea")))
-        for query in ("", "?plays=600")
-    )
-    assert (usual["method"], usual["samples"]) == ("sampled", 300)
-    assert 0 < closer["error_bound"] < usual["error_bound"]
+def by_brute_force(situation, start):
+    """The chance of each unit's fate after the round, from whole states."""
+    fates = defaultdict(float)
+    ends = by_every_roll(situation, start, lambda s: s.ended or s.step == "take_stock", math.inf)
+    for state, chance in ends:
+        for id, why in state.away.items():
+            fates[id, why] += chance
+        for id, damage in state.damage.items():
+            fates[id, "damaged"] += chance * (damage == DAMAGED)
+        for id, sortie in state.sorties.items():
+            fates[id, "pilot"] += chance * sortie.pilot_lost
+    return fates
+
+
+def fates_in(odds):
+    units = odds.aircraft | odds.ships
+    fates = {(id, fate): p for id, unit in units.items() for fate, p in vars(unit).items()}
+    fates |= {(id, "pilot"): p for id, p in odds.pilots_lost.items()}
+    return {key: p for key, p in fates.items() if key[1] not in ("survived", "undamaged")}
+
+
+def small_carrier_round(rng):
+    """One plane aboard each carrier, and now and then a plane from land or a second ship."""
+    request = {"variant": rng.choice(["original", "replacement"]), "year": 1945}
+    request["options"] = {"carrier_planes": rng.random() < 0.6}
+    for side in ("axis", "allies"):
+        deck = warship(f"{side}-cv", attack=rng.randint(0, 4), anti_air=rng.randint(0, 2))
+        units = [deck | {"damaged": False}, bomber(f"{side}-cvp", type="CVP", carrier=deck["id"])]
+        units[1] |= {"air_to_sea": rng.randint(1, 3), "role": rng.choice(["fighter", "bomber"])}
+        if side == "axis" and rng.random() < 0.5:
+            units.append(bomber("betty", section=rng.choice([2, 4]), air_to_sea=2, build_cost=1))
+            units[-1]["kamikaze"] = rng.random() < 0.5
+        if side == "allies" and rng.random() < 0.5:
+            units.append(warship("boise", rng.choice([2, 4]), 2, damaged=rng.random() < 0.5))
+        orders = {"surprise": rng.choice(["best", "keep", {"air_to_air": 1, "seize": True}])}
+        orders["naval_air"] = rng.choice(["best", "always", "never"])
+        request[side] = force(units) | {"orders": orders}
+    return request | {"charts": "practice", "dice": "ask"}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_round_matches_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(sea, "ROUND_EXACT_SECONDS", math.inf)
+    position = LocalSea().position(small_carrier_round(random.Random(seed)))
+    odds, truth = sea.next_round(*position), by_brute_force(*position)
+    fates = fates_in(odds)
+    assert odds.method == "exact"
+    assert fates == pytest.approx({key: truth[key] for key in fates}, abs=1e-9)
+
+
+def test_a_round_that_is_being_fought_keeps_what_has_happened():
+    local, request = LocalSea(), small_carrier_round(random.Random(1))
+    for side, role in (("axis", "bomber"), ("allies", "fighter")):
+        request[side]["aircraft"][0]["role"] = role
+        request[side]["orders"] = {"auto": True, "naval_air": "always", "combat_type": "keep"}
+    view = local.open(request | {"answers": {f"round.1.{k}": v for k, v in rolls(1, 3).items()}})
+    checked = 0
+    while view["question"] and view["question"]["key"].startswith("round.1."):
+        position = engagements.of_stored(local.session, Caller(), view["id"])
+        fates, truth = fates_in(sea.next_round(*position)), by_brute_force(*position)
+        assert fates == pytest.approx({key: truth[key] for key in fates}, abs=1e-9)
+        view = local.answer(view, {view["question"]["key"]: [5] * view["question"]["dice"]})
+        checked += 1
+    assert checked > 2
+
+
+def test_only_the_combats_that_are_too_big_are_sampled(monkeypatch):
+    position = LocalSea().position(example("east-china-sea"))
+    monkeypatch.setattr(sea, "ROUND_EXACT_SECONDS", math.inf)
+    exact = sea.next_round(*position)
+    monkeypatch.setattr(sea, "ROUND_EXACT_SECONDS", -1)
+    rough, closer = sea.next_round(*position, 200), sea.next_round(*position, 800)
+    assert (exact.method, rough.method, rough.samples) == ("exact", "sampled", 200)
+    assert closer.error_bound == pytest.approx(rough.error_bound / 2, abs=1e-5)
+    # Hoeffding's bound for 800 plays is 0.0576, and a round with no combat needs none of them.
+    assert closer.error_bound < 0.0576 * (1 - exact.found["neither"])
+    assert fates_in(closer) == pytest.approx(fates_in(exact), abs=closer.error_bound)
 
 
 def test_the_odds_guess_neither_a_cell_nor_an_attack_factor(api):

@@ -19,13 +19,17 @@ from wif_kamikaze.procedures.wif.odds.crowd import Crowd
 from wif_kamikaze.procedures.wif.odds.dice import totals
 from wif_kamikaze.procedures.wif.odds.exact import Exact
 from wif_kamikaze.procedures.wif.odds.solver import odds, sample
-from wif_kamikaze.procedures.wif.odds.tables import TooBig
+from wif_kamikaze.procedures.wif.odds.tables import Branching, TooBig
 from wif_kamikaze.referee.steps import Pool
 from wif_kamikaze.schemas.odds import Odds
 
 
+def exactly(situation):
+    return Exact(situation.battle, Branching(situation, math.inf))
+
+
 def by_a_crowd(situation, plays):
-    work = Exact(situation, math.inf)
+    work = exactly(situation)
     return Crowd(work.fight, work.strikes).tally(plays).answer(situation)
 
 
@@ -70,7 +74,7 @@ def test_small_combats_agree_with_brute_force(batch):
         assert_close(by_a_crowd(situation, 20_000), truth, 0.015)
         # Two built-in groups on one carrier are left to the crowd.
         with suppress(TooBig):
-            assert_close(Exact(situation, math.inf).tally().answer(situation), truth, 1e-8)
+            assert_close(exactly(situation).tally().answer(situation), truth, 1e-8)
             exact += 1
     assert exact >= 11
 
@@ -97,7 +101,7 @@ def test_carriers_on_both_sides_agree_with_brute_force(seed, surprised, monkeypa
     if seed > 1:
         # As in a battle so large that its events are worked out one at a time.
         monkeypatch.setattr(flow, "MOST_VALUES", 1)
-    assert_close(Exact(situation, math.inf).tally().answer(situation), brute_force(situation), 1e-8)
+    assert_close(exactly(situation).tally().answer(situation), brute_force(situation), 1e-8)
 
 
 @pytest.mark.parametrize("seed", range(2))
