@@ -1,7 +1,8 @@
 """Question keys. A form such as `strike.SIDE.hit.N.target` stands for many of them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ..text.words import listed, quoted
 from .shapes import Shape
 
 NUMBER = re.compile(r"[1-9][0-9]{0,5}")
+DOTTED = re.compile(r"\b[a-z_]+(?:\.[a-z_0-9]+)+\b")
 
 
 class Form(Struct, frozen=True, eq=False):
@@ -53,13 +55,29 @@ def own_side(_: object, key: Key) -> Collection[str]:
 class Keys:
     """All the forms of one procedure."""
 
-    def __init__(self, forms: Iterable[Form], sides: Collection[str]) -> None:
+    def __init__(self, forms: Iterable[Form], sides: Mapping[str, str]) -> None:
         self.forms = {form.pattern: form for form in forms}
         self.sides = sides
         self.parse = lru_cache(maxsize=4096)(self._parse)
 
     def shape(self, key: str) -> Shape:
         return self.parse(key).form.shape
+
+    def in_words(self, key: str) -> str:
+        """What it asks, for a player."""
+        form, side, numbers = self.parse(key)
+        words = re.sub(r"\bN\b", str(numbers[-1]), form.words) if numbers else form.words
+        return words.replace("the side's", f"the {self.sides[side]}") if side else words
+
+    def without_keys(self, sentence: str) -> str:
+        """With each key in it put into words."""
+
+        def words(found: re.Match[str]) -> str:
+            with suppress(Malformed):
+                return self.in_words(found[0])
+            return found[0]
+
+        return DOTTED.sub(words, sentence)
 
     def _parse(self, key: str) -> Key:
         side, numbers, parts = "", [], []

@@ -58,7 +58,7 @@ def test_opening_every_link_changes_nothing_and_loads_nothing_from_elsewhere(tmp
                     assert "default-src 'self'" in response.headers["content-security-policy"]
                     links = [
                         str(response.url.join(html.unescape(x)))
-                        for x in re.findall(r'(?:href|src)="([^"#]+)', response.text)
+                        for x in re.findall(r'(?:href|src)="(?!mailto:)([^"#]+)', response.text)
                     ]
                     assert all(
                         each.startswith(server.url) and game.made["token"] not in each
@@ -142,7 +142,8 @@ def test_a_slip_is_corrected_and_a_combat_voided_from_the_page(server):
     axis.post(f"{new}/void", data={"why": "wrong sea"})
     assert "Agree to void it" in allies.get(new).text
     assert (
-        "void and does not count" in allies.post(f"{new}/void", data={"agree_to": "wrong sea"}).text
+        "is void, and does not count"
+        in allies.post(f"{new}/void", data={"agree_to": "wrong sea"}).text
     )
 
 

@@ -57,6 +57,10 @@ class BattleProcedure[Request: PlayRequest, Facts: Battle, Stage: Progress](
     def unit_ids(self, battle: Facts, /) -> Collection[str]:
         return battle.place
 
+    def printed(self, battle: Facts, id: str, /) -> dict[str, Any]:
+        unit = battle.planes.get(id) or battle.ships.get(id)
+        return {n: getattr(unit, n) for n in self.printed_values.model_fields if hasattr(unit, n)}
+
     def corrected(self, battle: Facts, units: Mapping[str, Mapping[str, int | bool]], /) -> Facts:
         for unit, values in units.items():
             counter = battle.planes.get(unit) or battle.ships.get(unit)
