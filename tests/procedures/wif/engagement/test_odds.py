@@ -117,7 +117,7 @@ def small_carrier_round(rng):
         units = [deck | {"damaged": False}, bomber(f"{side}-cvp", type="CVP", carrier=deck["id"])]
         units[1] |= {"air_to_sea": rng.randint(1, 3), "role": rng.choice(["fighter", "bomber"])}
         if side == "axis" and rng.random() < 0.5:
-            units.append(bomber("betty", section=rng.choice([2, 4]), air_to_sea=2, build_cost=1))
+            units.append(bomber("betty", 2, section=rng.choice([2, 4]), build_cost=1))
             units[-1]["kamikaze"] = rng.random() < 0.5
         if side == "allies" and rng.random() < 0.5:
             units.append(warship("boise", rng.choice([2, 4]), 2, damaged=rng.random() < 0.5))
