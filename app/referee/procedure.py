@@ -148,6 +148,10 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
         """An answer in its one spelling, where that depends on the facts."""
         return value
 
+    def printed(self, facts: Facts, id: str, /) -> dict[str, Any]:
+        """Those of the `printed_values` that this unit has."""
+        return {}
+
     def corrected(self, facts: Facts, units: Mapping[str, Mapping[str, int | bool]], /) -> Facts:
         """The facts with some of the units' `printed_values` put right."""
         return facts

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -64,7 +65,8 @@ def _read(old: Play, book: Book, request: CorrectionRequest) -> Correction:
     units = {
         spell(unit): values.model_dump(exclude_none=True) for unit, values in request.units.items()
     }
-    if not (answers or any(units.values())):
+    printed = partial(old.procedure.printed, old.facts)
+    if not answers and all(new.items() <= printed(id).items() for id, new in units.items()):
         raise Malformed("This corrects nothing. Give other values under answers or units.")
     same_cell = _same_cell(book, {**old.sheet.carried, **settled}, answers)
     return Correction(request.reason or "None given.", answers, units, same_cell)
