@@ -6,14 +6,18 @@ import random
 from collections import defaultdict
 
 import pytest
+from msgspec import msgpack
+from msgspec.structs import replace
 
 from tests.builders import bomber, example, ok, refused, ship
 from tests.random_sea import LocalSea, engage, engagement, force, rolls, warship
 from tests.servers import cli
 from wif_kamikaze.campaign import engagements
 from wif_kamikaze.procedures.wif.combat.state import DAMAGED
+from wif_kamikaze.procedures.wif.engagement.sequence import SEQUENCE
 from wif_kamikaze.procedures.wif.odds import sea
-from wif_kamikaze.procedures.wif.odds.sea_walk import by_every_roll
+from wif_kamikaze.procedures.wif.odds.sea_walk import at_sea
+from wif_kamikaze.procedures.wif.odds.tables import Branching
 from wif_kamikaze.service.callers import Caller
 
 TONE, BOISE = [warship("tone", attack=3)], [warship("boise", 2, attack=3)]
@@ -87,11 +91,42 @@ def test_at_abort_the_odds_are_those_of_staying_and_count_no_earlier_loss(api):
     assert ok(api.get(f"{path}/odds"))["aborted_by"] == {"axis": 1, "allies": 0}
 
 
+def ends_of_the_round(situation, start):
+    """Whole states under every roll, step after step, until next to nothing is left."""
+    table, states, steps = at_sea(Branching(situation, math.inf), situation), {}, {}
+
+    def key_of(state):
+        states[key := msgpack.encode(state, order="sorted")] = state
+        return key
+
+    def step(state, table):
+        after = SEQUENCE.advance(situation.battle, state, table)
+        # Later steps read neither how the search went nor which round of air-to-air it is.
+        if after.fight:
+            after = after.recording(search={}, found={}, surprise=None)
+            if after.fight.step == "aim":
+                after = replace(
+                    after, fight=replace(after.fight, number=min(after.fight.number, 2))
+                )
+        return key_of(after)
+
+    ends, front = defaultdict(float), {key_of(start): 1.0}
+    while sum(front.values()) > 1e-10:
+        later = defaultdict(float)
+        for key, chance in front.items():
+            if key not in steps:
+                steps[key] = table.outcomes(step, states[key])
+            for new, p in steps[key].items():
+                is_over = states[new].ended or states[new].step == "take_stock"
+                (ends if is_over else later)[new] += chance * p
+        front = later
+    return [(states[key], chance) for key, chance in ends.items()]
+
+
 def by_brute_force(situation, start):
-    """The chance of each unit's fate after the round, from whole states."""
+    """The chance of each unit's fate after the round."""
     fates = defaultdict(float)
-    ends = by_every_roll(situation, start, lambda s: s.ended or s.step == "take_stock", math.inf)
-    for state, chance in ends:
+    for state, chance in ends_of_the_round(situation, start):
         for id, why in state.away.items():
             fates[id, why] += chance
         for id, damage in state.damage.items():
