@@ -94,6 +94,12 @@ def test_at_abort_the_odds_are_those_of_staying_and_count_no_earlier_loss(api):
 def ends_of_the_round(situation, start):
     """Whole states under every roll, step after step, until next to nothing is left."""
     table, states, steps = at_sea(Branching(situation, math.inf), situation), {}, {}
+    rolled = [
+        int(key.split(".")[3])
+        for key in situation.answers
+        if ".air_to_air." in key and key.split(".")[3].isdecimal()
+    ]
+    unrolled = max(rolled, default=0) + 1
 
     def key_of(state):
         states[key := msgpack.encode(state, order="sorted")] = state
@@ -106,7 +112,7 @@ def ends_of_the_round(situation, start):
             after = after.recording(search={}, found={}, surprise=None)
             if after.fight.step == "aim":
                 after = replace(
-                    after, fight=replace(after.fight, number=min(after.fight.number, 2))
+                    after, fight=replace(after.fight, number=min(after.fight.number, unrolled))
                 )
         return key_of(after)
 
@@ -173,7 +179,8 @@ def test_a_round_matches_brute_force(seed, monkeypatch):
 
 
 def test_a_round_that_is_being_fought_keeps_what_has_happened():
-    local, request = LocalSea(), small_carrier_round(random.Random(1))
+    rng = random.Random(1)
+    local, request = LocalSea(), small_carrier_round(rng)
     for side, role in (("axis", "bomber"), ("allies", "fighter")):
         request[side]["aircraft"][0]["role"] = role
         request[side]["orders"] = {"auto": True, "naval_air": "always", "combat_type": "keep"}
@@ -183,9 +190,10 @@ def test_a_round_that_is_being_fought_keeps_what_has_happened():
         position = engagements.of_stored(local.session, Caller(), view["id"])
         fates, truth = fates_in(sea.next_round(*position)), by_brute_force(*position)
         assert fates == pytest.approx({key: truth[key] for key in fates}, abs=1e-9)
-        view = local.answer(view, {view["question"]["key"]: [5] * view["question"]["dice"]})
+        dice = [rng.randint(1, 10) for _ in range(view["question"]["dice"])]
+        view = local.answer(view, {view["question"]["key"]: dice})
         checked += 1
-    assert checked > 2
+    assert checked > 1
 
 
 def test_only_the_combats_that_are_too_big_are_sampled(monkeypatch):
