@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from fastapi import FastAPI, Response
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
-from .api import books, games, news, plays
+from .api import plays, problems
 from .api.call import OPEN, Call, Services, router
 from .api.description import ABOUT, describe
 from .api.gate import Gate
-from .api.problems import HANDLED
-from .api.wif import combats, counters, designations, engagements, odds, sheets
 from .notify.courier import Courier
 from .procedures.registry import FIRST, PROCEDURES
 from .procedures.wif.odds.worker import OddsWorker
@@ -25,8 +25,20 @@ from .store.database import Database
 from .store.files import alone, prepare
 from .store.tables import TokenRow
 from .version import VERSION
-from .web import site
-from .web.errors import answer_error
+lazy from .web import errors, site
+
+# The API's modules, the busiest first, each with the words that follow /v1/ in its paths.
+MODULES = {
+    "wif.combats": ("combats", "chart-books"),
+    "wif.engagements": ("engagements", "odds"),
+    "wif.odds": ("combats", "odds"),
+    "games": ("games",),
+    "news": ("games",),
+    "books": ("chart-books", "chart-templates", "games"),
+    "wif.counters": ("games",),
+    "wif.designations": ("designations",),
+    "wif.sheets": ("force-sheets",),
+}
 
 health = router("Service")
 
@@ -47,7 +59,19 @@ def open_services(path: Path, api_key: str | None = None) -> Services:
     return Services(database, OddsWorker(), api_key, settings, Courier(database, settings))
 
 
-def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -> ASGIApp:
+def api_routes(only: str | None = None) -> list[BaseRoute]:
+    routers = [plays.routes_of(p) for p in PROCEDURES.values() if only in (None, p.collection)]
+    for name, collections in MODULES.items():
+        if only in (None, *collections):
+            routers.append(import_module(f".api.{name}", __package__).routes)
+    return [*each.routes for each in (*routers, health)]
+
+
+def create_app(
+    services: Services, hosts: frozenset[str] | None = frozenset(), only: str | None = None
+) -> ASGIApp:
+    """With `only`, it serves what is under /v1/ONLY and no pages, and is far quicker to build."""
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         services.odds.start()
@@ -59,21 +83,18 @@ def create_app(services: Services, hosts: frozenset[str] | None = frozenset()) -
         await services.database.close()
         services.odds.stop()
 
-    # The busiest routes come first, and straight into the app: an included router is matched
-    # through a second layer on every request.
-    modules = (combats, engagements, odds, games, news, books, counters, designations, sheets)
-    routers = [*map(plays.routes_of, PROCEDURES.values()), *(module.routes for module in modules)]
-    routes = [*each.routes for each in routers]
+    answer_error = problems.answer_error if only else errors.answer_error
     app = FastAPI(
         title="wif-kamikaze",
         version=VERSION,
         description=ABOUT,
-        routes=[*routes, *health.routes, *site.routes()],
+        # Straight into the app: an included router is matched through a second layer each time.
+        routes=api_routes(only) + ([] if only else site.routes()),
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        exception_handlers=dict.fromkeys(HANDLED, answer_error),
+        exception_handlers=dict.fromkeys(problems.HANDLED, answer_error),
         # Only notices leave the service, whatever the environment asks of FastAPI.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )

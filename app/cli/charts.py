@@ -3,8 +3,8 @@
 import sys
 from argparse import Namespace
 
+from ..client.connection import FILE, Data
 from ..errors import Malformed
-from ..schemas.books import BookChange
 from ..text.words import counted
 from .connection import connect, show_json
 from .files import read_bytes
@@ -12,43 +12,39 @@ from .files import read_bytes
 
 def new(options: Namespace) -> None:
     with connect(options) as client:
-        book = client.create_book(options.name)
-    show_json(book) if options.json else print(book.id)
+        book = client.json("POST", "chart-books", json={"name": options.name})
+    show_json(book) if options.json else print(book["id"])
 
 
 def listing(options: Namespace) -> None:
     with connect(options) as client:
-        books = client.list_books()
+        books = client.json("GET", "chart-books")
     if options.json:
         show_json(books)
         return
-    for book in books.items:
-        print(book.id, *book.name.split())
+    for book in books["items"]:
+        print(book["id"], *book["name"].split())
 
 
 def load(options: Namespace) -> None:
-    data = read_bytes(options.file)
+    data, path = read_bytes(options.file), ("chart-books", options.book, options.chart or "file")
     with connect(options) as client:
-        done = (
-            client.load_chart(options.book, options.chart, data)
-            if options.chart
-            else client.load_book(options.book, data)
-        )
+        done = client.json("PUT", *path, content=data, headers=FILE)
     if options.json:
         show_json(done)
-    elif isinstance(done, BookChange):
+    elif options.chart:
         _tell("The chart", done)
     else:
-        for change in done.charts:
-            _tell(f"The {change.chart} chart", change)
-        for line in done.warnings + ([] if done.charts else ["Nothing changes."]):
+        for change in done["charts"]:
+            _tell(f"The {change['chart']} chart", change)
+        for line in done["warnings"] + ([] if done["charts"] else ["Nothing changes."]):
             print(line)
 
 
-def _tell(chart: str, change: BookChange) -> None:
-    waits = " once the other seat confirms it" if change.proposal else ""
-    print(f"{chart} has {counted(change.known, 'known cell')}{waits}.")
-    for line in change.changed + change.warnings:
+def _tell(chart: str, change: Data) -> None:
+    waits = " once the other seat confirms it" if change["proposal"] else ""
+    print(f"{chart} has {counted(change['known'], 'known cell')}{waits}.")
+    for line in change["changed"] + change["warnings"]:
         print(line)
 
 

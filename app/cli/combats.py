@@ -53,7 +53,6 @@ def resolve(options: Namespace) -> int:
     pairs = (answer.partition("=") for answer in options.answer)
     answers = {key: {"text": text} for key, _, text in pairs}
     with connect(options) as client:
-        # As plain JSON, since loading the models takes longer than all the rest.
         plays = Plays(client, collection, json.loads)
         if request is None:
             play = plays.answer_all(options.combat, answers)
@@ -105,8 +104,8 @@ def odds(options: Namespace) -> None:
 def designate(options: Namespace) -> None:
     request = read_object(options.file)
     with connect(options) as client:
-        designation = client.designate(request)
-    lines = [f"{entry.n}. [{entry.rule}] {entry.text}" for entry in designation.journal]
+        designation = client.json("POST", "designations", json=request)
+    lines = [f"{each['n']}. [{each['rule']}] {each['text']}" for each in designation["journal"]]
     show_json(designation) if options.json else print(
-        f"Designation {designation.id}", *lines, sep="\n"
+        f"Designation {designation['id']}", *lines, sep="\n"
     )

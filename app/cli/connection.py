@@ -1,4 +1,7 @@
-"""A client for a command: of a server, or of the same application run in this process."""
+"""A client for a command: of a server, or of the same application run in this process.
+
+Most commands read its answers as plain JSON, since loading the models takes longer than the rest.
+"""
 
 import json
 import os
@@ -8,6 +11,7 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import httpx
 lazy from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -16,15 +20,20 @@ lazy from pydantic import BaseModel
 from ..client import Client, ProblemError
 from ..client.connection import Data, plain
 from ..errors import Refusal
+lazy from ..api.call import Services
 lazy from ..server import create_app, open_services
 
 
 class _InProcess(httpx.BaseTransport):
-    def __init__(self, transport: httpx.ASGITransport, portal: BlockingPortal) -> None:
-        self.transport, self.portal = transport, portal
+    """Builds only the part of the API that each call needs."""
+
+    def __init__(self, services: Services, portal: BlockingPortal) -> None:
+        self.portal, self.app_for = portal, cache(lambda only: create_app(services, only=only))
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        response = self.portal.call(self.transport.handle_async_request, request)
+        collection = request.url.path.removeprefix("/v1/").partition("/")[0]
+        transport = httpx.ASGITransport(self.app_for(collection))
+        response = self.portal.call(transport.handle_async_request, request)
         content = self.portal.call(response.aread)
         return httpx.Response(response.status_code, headers=response.headers, content=content)
 
@@ -34,7 +43,7 @@ def _local(options: Namespace) -> Iterator[httpx.BaseTransport]:
     services = open_services(options.database)
     with start_blocking_portal() as portal:
         try:
-            yield _InProcess(httpx.ASGITransport(create_app(services)), portal)
+            yield _InProcess(services, portal)
         finally:
             portal.call(services.database.close)
 

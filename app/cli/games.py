@@ -3,8 +3,10 @@
 import json
 import re
 from argparse import Namespace
+from typing import Any
 
 from ..client import Client, Plays
+from ..client.connection import FILE
 from ..errors import Malformed
 from ..text.prose import printable
 from . import prompt
@@ -13,7 +15,6 @@ from .files import read_bytes, read_object
 from .main import QUESTION
 lazy from ..documents import MOST_LIST_BYTES
 lazy from ..schemas.games import Task
-lazy from ..text.data import encode
 
 
 def join(options: Namespace) -> None:
@@ -56,67 +57,71 @@ def _attend_to(client: Client, game: str, side: str, task: Task) -> bool:
 
 def turn(options: Namespace) -> int:
     with connect(options) as client:
-        before = client.waiting(options.game, throw=False)[0]
+        before = client.waiting_as_json(options.game, throw=False)[0]
         try:
-            while (waiting := client.waiting(options.game)[0]) and waiting.items:
-                if options.json or not _attend_to(
-                    client, options.game, waiting.side, waiting.items[0]
-                ):
+            while (waiting := client.waiting_as_json(options.game)[0])["items"]:
+                task = Task.model_validate(waiting["items"][0])
+                if options.json or not _attend_to(client, options.game, waiting["side"], task):
                     break
         except EOFError:
-            waiting = client.waiting(options.game)[0]
-        if before and waiting and not options.json:
-            news = client.events(options.game, before.last_event).items
-            for id, collection in {e.combat: e.collection for e in news if e.combat}.items():
-                print(Plays(client, collection or "", json.loads).report(id))
-    if waiting and options.json:
+            waiting = client.waiting_as_json(options.game)[0]
+        if not options.json:
+            news = _events(client, options.game, after=before["last_event"])["items"]
+            for id, collection in {
+                e["combat"]: e["collection"] for e in news if e["combat"]
+            }.items():
+                print(Plays(client, collection, json.loads).report(id))
+    if options.json:
         show_json(waiting)
-    left = waiting.items if waiting else []
-    prompt.say(
-        "\n".join(f"Waiting: {printable(task.text)}" for task in left) or "Nothing waits for you."
-    )
+    left = [f"Waiting: {printable(task['text'])}" for task in waiting["items"]]
+    prompt.say("\n".join(left) or "Nothing waits for you.")
     return QUESTION if left else 0
+
+
+def _events(client: Client, game: str, **query: int) -> Any:
+    return client.json("GET", "games", game, "events", params=query)
 
 
 def events(options: Namespace) -> None:
     after = options.after
     with connect(options) as client:
         while True:
-            page = client.events(options.game, after, wait=25 if options.follow else 0)
-            for event in page.items:
-                line = f"{event.n}. {event.at[:10]} {event.at[11:16]} {printable(event.text)}"
-                print(encode(event).decode() if options.json else line, flush=True)
-            if not (page.items or options.follow):
+            page = _events(client, options.game, after=after, wait=25 if options.follow else 0)
+            for event in page["items"]:
+                if options.json:
+                    line = json.dumps(event, ensure_ascii=False, separators=(",", ":"))
+                else:
+                    at = event["at"]
+                    line = f"{event['n']}. {at[:10]} {at[11:16]} {printable(event['text'])}"
+                print(line, flush=True)
+            if not (page["items"] or options.follow):
                 return
-            after = page.last
+            after = page["last"]
 
 
 def orders(options: Namespace) -> None:
-    given = read_object(options.file) if options.file else None
+    method, given = ("PUT", read_object(options.file)) if options.file else ("GET", None)
     with connect(options) as client:
-        show_json(
-            client.orders(options.game)
-            if given is None
-            else client.give_orders(options.game, given)
-        )
+        show_json(client.json(method, "games", options.game, "orders", json=given))
 
 
 def counters(options: Namespace) -> None:
+    path = ("games", options.game, "counters")
     with connect(options) as client:
         if options.file:
-            for warning in client.list_counters(
-                options.game, read_bytes(options.file, MOST_LIST_BYTES)
-            ).warnings:
+            sheet = read_bytes(options.file, MOST_LIST_BYTES)
+            for warning in client.json("PUT", *path, content=sheet, headers=FILE)["warnings"]:
                 prompt.say(printable(warning))
         for unit, _, state in (change.rpartition("=") for change in options.set):
-            client.change_counter(options.game, unit, state=state)
-        lists = client.counters(options.game)
+            client.json("PATCH", *path, unit, json={"state": state})
+        lists = client.json("GET", *path)
     if options.json:
         show_json(lists)
         return
-    for side, units in lists:
-        for unit in units.values():
-            print(side, printable(unit.id), unit.state, *["kamikaze"] * unit.kamikaze, sep="\t")
+    for side, units in lists.items():
+        for id, counter in units.items():
+            marks = ["kamikaze"] * counter["kamikaze"]
+            print(side, printable(id), counter["state"], *marks, sep="\t")
 
 
 def export(options: Namespace) -> None:

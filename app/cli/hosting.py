@@ -1,21 +1,21 @@
 """wif-kamikaze backup, restore, new-link and mail-test: the host's commands."""
 
-import asyncio
 import sys
 from argparse import Namespace
+lazy import asyncio
 
 from ..errors import Refusal, Unavailable
-from ..notify.failure import Undelivered
-from ..service import seats
-from ..service.notices import address_in
-from ..service.upkeep import upkeep
-from ..settings import Settings
 from ..store import backups
 from ..store.files import alone, prepare
 from ..store.ids import new_id
-from ..store.notices import Letter
 from ..text.words import listed
 lazy from ..notify import mail
+lazy from ..notify.failure import Undelivered
+lazy from ..service import seats
+lazy from ..service.notices import address_in
+lazy from ..service.upkeep import upkeep
+lazy from ..settings import Settings
+lazy from ..store.notices import Letter
 
 
 def backup(options: Namespace) -> None:

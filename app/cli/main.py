@@ -157,9 +157,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Imports make many objects and few cycles, so most commands never need to collect.
+    gc.set_threshold(1_000_000)
     options = parser().parse_args(arguments)
-    # Imports and combats make many objects and few cycles, so the default collects far too often.
-    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -169,3 +169,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        # Or Python would look through every object once more as it exits.
+        gc.freeze()

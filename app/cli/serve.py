@@ -50,7 +50,10 @@ def serve(options: Namespace) -> None:
     names |= {settings.host} if api_key and settings.url else set()
     app = create_app(services, names if local else None)
     allow_many_connections()
+    gc.collect()
     gc.freeze()
+    # Combats too make few cycles, so the default collects far too often.
+    gc.set_threshold(50_000)
     config = uvicorn.Config(
         app,
         host=options.host,

@@ -18,6 +18,7 @@ lazy from ..schemas.service import Problem
 
 # A request's model, or the same thing as plain data.
 Data = Mapping[str, Any]
+FILE = {"Content-Type": "application/octet-stream"}
 RETRIED = (429, 502, 503, 504)
 LONGEST_WAIT = 30.0
 # These fail before a byte of the request is sent.
@@ -145,6 +146,10 @@ class Connection:
             time.sleep(min(wait, LONGEST_WAIT))
         return self._http.send(request)
 
+    def json(self, method: str, *path: object, **options: Any) -> Any:
+        """The answer from a path under /v1 as plain JSON, which needs no model to be loaded."""
+        return self.send(method, path_to(*path), **options).json()
+
     def get[M](self, model: type[M], path: str, **query: Any) -> M:
         return _read(model, self.send("GET", path, params=query))
 
@@ -158,6 +163,5 @@ class Connection:
         self, model: type[M], method: str, path: str, file: str | bytes, **query: Any
     ) -> M:
         """`file` is a spreadsheet: CSV, pasted cells, .xlsx or .ods."""
-        headers = {"Content-Type": "application/octet-stream"}
-        response = self.send(method, path, content=file, headers=headers, params=query)
+        response = self.send(method, path, content=file, headers=FILE, params=query)
         return _read(model, response)

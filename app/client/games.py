@@ -53,7 +53,7 @@ class GameCalls(Connection):
 
     def export(self, game: str) -> Any:
         """As parsed JSON, since its digests cover the exact fields."""
-        return self.send("GET", _game(game, "export")).json()
+        return self.json("GET", "games", game, "export")
 
     def orders(self, game: str) -> Orders:
         return self.get(Orders, _game(game, "orders"))
@@ -66,17 +66,21 @@ class GameCalls(Connection):
 
         It first throws any dice that wait for me, unless `throw` is false.
         """
+        waiting, etag = self.waiting_as_json(game, etag, throw)
+        return waiting and Waiting.model_validate(waiting), etag
+
+    def waiting_as_json(self, game: str, etag: str = "", throw: bool = True) -> tuple[Any, str]:
         response = self.send("GET", _game(game, "waiting"), headers={"If-None-Match": etag})
         if response.status_code == 304:
             return None, response.headers["ETag"]
-        waiting, thrown = Waiting.model_validate_json(response.content), False
-        for task in waiting.items if throw else ():
-            if task.collection and task.combat and task.question and is_throw(task.question.key):
-                Plays(self, task.collection, json.loads).answer(
-                    task.combat, task.question.key, True
-                )
+        waiting, thrown = response.json(), False
+        for task in waiting["items"] if throw else ():
+            if task["question"] and is_throw(key := task["question"]["key"]):
+                Plays(self, task["collection"], json.loads).answer(task["combat"], key, True)
                 thrown = True
-        return self.waiting(game, throw=False) if thrown else (waiting, response.headers["ETag"])
+        if thrown:
+            return self.waiting_as_json(game, throw=False)
+        return waiting, response.headers["ETag"]
 
     def events(self, game: str, after: int = 0, wait: float = 0) -> Events:
         return self.get(Events, _game(game, "events"), after=after, wait=wait)

@@ -74,11 +74,11 @@ class Plays[View]:
 
     def record(self, id: str) -> Any:
         """As parsed JSON, since its digest covers the exact fields."""
-        return self._client.send("GET", self._path(id, "record")).json()
+        return self._client.json("GET", self._collection, id, "record")
 
     def request(self, id: str) -> Any:
         """As I posted it, to edit and post again if it was declined."""
-        return self._client.send("GET", self._path(id, "request")).json()
+        return self._client.json("GET", self._collection, id, "request")
 
     def void(self, id: str, reason: str) -> View:
         return self._call("POST", id, "void", body={"reason": reason})

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import Unavailable
 from .files import revision_of
 from .ids import time_of
-from .lock import writers_lock
+lazy from .lock import writers_lock
 
 
 def mark_as_backup(file: sqlite3.Connection, made: float) -> None:

@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..errors import Unavailable
-from .database import connect
-from .lock import writers_lock
-from .session import Session
+lazy from .database import connect
+lazy from .lock import writers_lock
+lazy from .session import Session
 lazy from .upgrade import upgrade
 
 # The newest revision in migrations/. Knowing it spares most starts the loading of Alembic.

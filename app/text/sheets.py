@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+lazy from charset_normalizer import from_bytes
 
 from ..errors import Malformed
 from .words import quoted
