@@ -17,6 +17,8 @@ from tests.servers import CLEAN, ROOT, Server
 RUNS = 7
 COMBAT = "examples/okinawa-original.json"
 DESIGNATION = "examples/designation.json"
+# What no local command can beat, if it goes through the API.
+LIBRARIES = "import gc; gc.disable(); import fastapi, httpx, sqlmodel; gc.freeze()"
 
 
 def seconds(arguments, checkout, env):
@@ -82,6 +84,11 @@ def on_a_file(folder, env, checkouts):
             name,
             *(lambda c=c, n=name, a=argument: local(c, *n.split(), a()) for c in checkouts),
         )
+    compare(
+        "the libraries alone",
+        lambda: seconds(["-c", LIBRARIES], ROOT, env),
+        *(lambda c=c: local(c, "resolve", COMBAT) for c in checkouts[1:]),
+    )
 
 
 def main(*older):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import httpx
@@ -13,6 +14,7 @@ from tests.servers import CLEAN, COMMAND, ROOT, cli
 from wif_kamikaze.campaign.combats import COMBAT
 from wif_kamikaze.client import Client, ProblemError
 from wif_kamikaze.schemas.requests import CombatRequest
+from wif_kamikaze.server import api_routes
 
 BAY = "examples/bay-of-bengal.json"
 
@@ -199,3 +201,25 @@ def test_the_client_plays_a_game_and_raises_problems(server):
         revision = axis.correct(done.id, {"units": {"s": {"defense": 1}}})
         assert axis.void(revision.id, "my mistake").status == "void"
         assert [combat.revision for combat in allies.combats()] == [2, 1]
+
+
+def test_a_local_command_finds_every_route_of_the_api():
+    def names(routes, collection):
+        return [r.name for r in routes if r.path.split("/")[1:3] == ["v1", collection]]
+
+    every = api_routes()
+    for collection in {r.path.split("/")[2] for r in every if r.path.startswith("/v1/")}:
+        assert names(api_routes(collection), collection) == names(every, collection)
+
+
+def test_a_command_loads_only_what_it_needs(server, tmp_path):
+    def loaded(*arguments):
+        done = cli(*arguments, env={"PYTHONVERBOSE": "1"})
+        assert done.returncode == 0
+        return set(re.findall(r"^import '(\w+)", done.stderr, re.MULTILINE))
+
+    local = ("--database", tmp_path / "wif.db")
+    assert "alembic" in loaded("charts", "list", *local)
+    assert not loaded("charts", "list", *local) & {"alembic", "jinja2", "numpy"}
+    assert not loaded("backup", tmp_path / "copy.db", *local) & {"httpx", "pydantic"}
+    assert "pydantic" not in loaded("charts", "list", "--url", server.url)
