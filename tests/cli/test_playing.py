@@ -74,7 +74,7 @@ def test_a_player_opens_a_combat_and_follows_the_game(server):
         try:
             assert follower.stdout.readline().startswith("2. ")
             opened = terminal(server, game)("resolve", "-", input=request)
-            assert (opened.returncode, "accept.axis" in opened.stdout) == (3, True), opened.stderr
+            assert (opened.returncode, "accept.axis" in opened.stderr) == (3, True), opened.stderr
             assert "opens combat 1: Leyte" in follower.stdout.readline()
         finally:
             follower.kill()
