@@ -7,7 +7,7 @@ from fastapi import Response
 from msgspec import json
 
 from ..documents import read_json
-from ..errors import Malformed, Refusal, pointing_at
+from ..errors import Malformed, Refusal
 from ..service import records
 from ..service.verify import Mismatch, verify
 from ..store.plays import Ref
@@ -47,12 +47,10 @@ async def ask_for_a_file(page: Page) -> Response:
 @pages.anywhere("POST", "/verify")
 async def check_file(page: Page) -> Response:
     try:
-        with pointing_at("/record"):
-            if "/record" not in page.files:
-                raise Malformed("Choose the record's file.")
-            document = await asyncio.to_thread(read_json, page.files["/record"], float("inf"))
-    except Refusal as fault:
-        return page.render("verify", fault)
+        document = await asyncio.to_thread(read_json, page.files.get("/record", b""), float("inf"))
+    except Refusal:
+        detail = "That is not a record. Choose the .json file that you downloaded."
+        return page.render("verify", Malformed(detail, pointer="/record"))
     # He may paste the report's whole last line.
     *_, digest = [None, *page.fields.get("/digest", "").split()]
     return page.render("verified", None, ref=None, **await _verdict(document, digest))

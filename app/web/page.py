@@ -27,7 +27,7 @@ from ..text.fields import spelled
 from ..text.words import counted
 from .cells import link_to_cells
 from .fields import MOST_FILES, Form, posted
-from .wording import mistakes_in, name_in_words, plain, value_in_words, without_marks
+from .wording import as_asked, mistakes_in, name_in_words, plain, value_in_words, without_marks
 
 HERE = Path(__file__).parent
 PROCEDURE_FILES = HERE.parent / "procedures"
@@ -78,6 +78,7 @@ def templates() -> Environment:
     environment.filters |= {
         "words": name_in_words,
         "plain": plain,
+        "as_asked": as_asked,
         "in_words": value_in_words,
         "without_marks": without_marks,
     }

@@ -71,6 +71,11 @@ def mistakes_in(fault: Refusal) -> dict[str, str]:
     return {each["pointer"]: plain(each["detail"]) for each in faults}
 
 
+def as_asked(question: str) -> str:
+    """A page draws a chart's bands round the cell, so it need not say how to send them."""
+    return question.partition(" If you also give the cell's")[0]
+
+
 def without_marks(event: str) -> str:
     """The marks that tell one link from another stay in the export, for checking."""
     return MARKS.sub("", event)

@@ -60,6 +60,30 @@ def test_the_raid_is_set_up_in_23_taps_and_no_typing(server, player):
     assert lines["fighters"] == ["george", "zeke"]
 
 
+def test_a_fight_is_set_up_by_keyboard_alone(server, player):
+    game = listed(server)
+    page = sit(player(PHONE), game, game.made["token"])
+
+    def tab_to(target):
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if target.evaluate("each => each === document.activeElement"):
+                return
+        pytest.fail(f"Tab never reaches {target}")
+
+    tab_to(page.get_by_role("link", name="New combat"))
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    for id in ("betty", "cruiser-2"):
+        tab_to(page.get_by_role("checkbox", name=id))
+        page.keyboard.press("Space")
+    tab_to(page.get_by_role("button", name="Post it to my opponent"))
+    with sending(page):
+        page.keyboard.press("Enter")
+    view = opened(page, game.axis)
+    assert [*view["aircraft"], *view["ships"]] == ["betty", "cruiser-2"]
+
+
 def test_counters_are_found_in_a_list_of_5000_and_stay_tapped(server, player):
     many = [ship(f"liberty-{n}", type="TRS") for n in range(4998)]
     game = listed(server, allies=[*many, ship("essex", type="CV"), ship("iowa", type="BB")])

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import Game, bomber, ship, combat, entry, force, ok, post, put
+from tests.builders import Game, bomber, combat, entry, force, ok, post, put, ship
 from tests.web.browsing import PHONE, follow, look, press, sit
 
 RAID = [bomber("kate"), bomber("val")], [ship("essex"), ship("iowa"), ship("wasp")]
@@ -52,12 +52,12 @@ def test_a_turn_is_one_screen_with_the_suggestion_chosen_and_one_tap_takes_it(ga
 
 
 def test_all_the_news_is_shown_and_stays_when_the_turn_passes(game, axis, allies):
-    view = game.accepted(force(RAID[0]) | {"surprise_points": 7}, RAID[1])
+    view = game.accepted(force(RAID[0]) | {"surprise_points": 4}, RAID[1])
     answers = {"kamikazes": ["kate"], "strike.axis.shift": 1, "strike.axis.result": "3A"}
     for key, value in answers.items():
         ok(put(game.axis, view, key, value))
     axis.goto(path_of(view))
-    expect(axis.locator(".axis .tag").last).to_have_text("5 of 7 surprise points left")
+    expect(axis.locator(".axis .tag").last).to_have_text("2 of 4 surprise points left")
     press(axis, "Confirm")
     axis.reload()
     expect(axis.locator("#standing")).to_contain_text("Waiting for the Allied player")
@@ -69,6 +69,12 @@ def test_all_the_news_is_shown_and_stays_when_the_turn_passes(game, axis, allies
     for each in since:
         expect(allies.locator("#now")).to_contain_text(each["text"])
     look(allies, "turn-with-much-news")
+    oldest, newest = allies.locator("#now li").first, allies.locator("#now li").last
+    expect(newest).to_be_in_viewport()
+    expect(allies.get_by_role("button", name="Confirm")).to_be_in_viewport()
+    expect(oldest).not_to_be_in_viewport()
+    allies.get_by_role("checkbox", name="Show all").check()
+    expect(oldest).to_be_in_viewport()
 
 
 def test_whoever_finishes_or_voids_a_combat_is_told_to_tell_the_other(game, axis, allies):

@@ -23,7 +23,7 @@ def test_a_file_is_checked_against_the_digest_from_a_mail(api, player):
         return expect(page.get_by_role("heading", level=1))
 
     verify("Dear Tom,", record["digest"]).to_have_text("Verify a record")
-    expect(page.locator(".mistake")).to_contain_text("JSON")
+    expect(page.locator(".mistake")).to_contain_text("That is not a record.")
     expect(page.get_by_label("The digest")).to_have_value(record["digest"])
     look(page, "verify")
     verify(json.dumps(record), f"Digest: {record['digest']}").to_contain_text("The record holds")
