@@ -7,6 +7,7 @@ from ..api.call import OPEN
 from ..errors import Refusal
 from ..schemas.notices import NoticesRequest
 from ..service import notices, recovery
+from ..store.notices import subscribers
 from ..text.fields import parsed
 from .home import secret_in
 from .page import SEAT_COOKIE, STRAY, Page, Pages
@@ -17,7 +18,10 @@ NOTICES = TypeAdapter(NoticesRequest)
 
 def _show(page: Page, fault: Refusal | None = None, secret: str | None = None) -> Response:
     own = page.database.read(notices.show, page.caller, page.game_id)
-    return page.render("notices", fault, own=own, secret=secret, settings=page.services.settings)
+    everyone = page.database.read(subscribers, page.game_id)
+    mailed = any(each.side == page.caller.side and each.confirmed for each in everyone)
+    settings = page.services.settings
+    return page.render("notices", fault, own=own, mailed=mailed, secret=secret, settings=settings)
 
 
 @pages.get("/games/{game}/notices")

@@ -27,7 +27,15 @@ from ..text.fields import spelled
 from ..text.words import counted
 from .cells import link_to_cells
 from .fields import MOST_FILES, Form, posted
-from .wording import as_asked, mistakes_in, name_in_words, plain, value_in_words, without_marks
+from .wording import (
+    as_asked,
+    mistakes_in,
+    name_in_words,
+    objection,
+    plain,
+    value_in_words,
+    without_marks,
+)
 
 HERE = Path(__file__).parent
 PROCEDURE_FILES = HERE.parent / "procedures"
@@ -79,6 +87,7 @@ def templates() -> Environment:
         "words": name_in_words,
         "plain": plain,
         "as_asked": as_asked,
+        "objection": objection,
         "in_words": value_in_words,
         "without_marks": without_marks,
     }

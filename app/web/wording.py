@@ -6,6 +6,7 @@ from functools import cache
 
 from ..errors import Refusal
 from ..procedures.registry import PROCEDURES
+from ..referee.journal import Question
 from ..referee.keys import Form
 from ..text.words import counted, listed
 
@@ -71,6 +72,13 @@ def mistakes_in(fault: Refusal) -> dict[str, str]:
     return {each["pointer"]: plain(each["detail"]) for each in faults}
 
 
+def objection(fault: Refusal, question: Question) -> str:
+    """Why an answer was refused. It stands under the question, so it repeats none of that."""
+    words = next(iter(mistakes_in(fault).values())).removeprefix(f"{plain(question.key)}: ")
+    first, *rest = re.split(r"(?<=\.) ", words)
+    return " ".join([first, *(each for each in rest if each not in question.text)])
+
+
 def as_asked(question: str) -> str:
     """A page draws a chart's bands round the cell, so it need not say how to send them."""
     return question.partition(" If you also give the cell's")[0]
@@ -83,10 +91,11 @@ def without_marks(event: str) -> str:
 
 def finding(sentence: str) -> str:
     """One of the verifier's. The command prints the hashes."""
-    sentence = re.sub(r"^The digest is \w+\.$| Nonces drawn for him: \d+\.", "", sentence)
+    sentence = re.sub(r"^The digest is \w+\.$| Nonces drawn for him: none\.", "", sentence)
     sentence = re.sub(
         r"by token [^.]+", lambda by: f"with {counted(len(HASH.findall(by[0])), 'link')}", sentence
     )
+    sentence = sentence.replace("Nonces drawn for him", "Throws whose chance the server supplied")
     sentence = re.sub(r"[Pp]ass (your mail's digest with )?--digest", "Give its digest", sentence)
     return plain(HASH.sub(lambda whole: f"{whole[0][:6]}…", sentence))
 

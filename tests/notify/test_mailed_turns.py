@@ -104,6 +104,7 @@ def test_each_gets_one_mail_a_turn_and_one_for_the_result(server, post_office, p
 
     page = pages["axis"]
     page.goto(f"/games/{game.id}/notices")
+    expect(page.get_by_role("main")).to_contain_text("This seat already gets mail")
     look(page, "notices")
     page.goto(letters[0]["List-Unsubscribe"].strip(" <>"))
     look(page, "unsubscribe")

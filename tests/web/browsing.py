@@ -32,7 +32,7 @@ WORDS = """() => {
     return main.textContent;
 }"""
 JARGON = re.compile(
-    r"\b[a-z]+_[a-z_]+\b|\b[a-z]{3,}(?:\.[a-z0-9]+){2,}\b|\b[0-9a-f]{12,}\b|\bnonce\b"
+    r"\b[a-z]+_[a-z_]+\b|\b[a-z]{3,}(?:\.[a-z0-9]+){2,}\b|\b[0-9a-f]{12,}\b|\b[Nn]onces?\b"
 )
 AXE = Axe()
 # Only a failure waits this long, so a busy machine costs nothing but time.
@@ -75,7 +75,7 @@ def player(browser, server):
     assert faults == []
 
 
-def look(page, name):
+def look(page, name, for_programmers=False):
     """Holds a page to the standard of all. With WIF_SCREENSHOTS set to a folder, keeps pictures."""
     own = page.viewport_size
     for size in (DESKTOP, PHONE):
@@ -84,7 +84,7 @@ def look(page, name):
             page.screenshot(path=Path(folder) / f"{name}-{size['width']}.png", full_page=True)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
     assert page.evaluate(SMALL_TEXT) == [], name
-    assert JARGON.findall(page.evaluate(WORDS)) == [], name
+    assert for_programmers or JARGON.findall(page.evaluate(WORDS)) == [], name
     faults = AXE.run(page, options={"resultTypes": ["violations"], "preload": False})
     assert [
         (fault["id"], [node["html"][:120] for node in fault["nodes"][:3]])

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import bomber, combat, ok, post, ship
+from tests.builders import Game, bomber, combat, ok, post, ship
 from tests.servers import cli
-from tests.web.browsing import DESKTOP, PHONE, follow, look, press, sending
+from tests.web.browsing import DESKTOP, PHONE, follow, look, press, sending, sit
 
 FLEET = "Name\tDefence\tAA\tCount\tCost\nEssex\t5\t4\t\t6\nCruiser\t6\t1\t22\t3\n"
 PLANES = "Type,Name,ATA,ATS,Cost\nFTR,George,9,,2\nCVP,Judy,3,4,1\nNAV,Betty,3,4,3\nNAV,Frances,4,5,3\nLND,Peggy,4,3,3\n"
@@ -133,13 +133,36 @@ def test_the_published_example_is_played_by_hand(player):
         page.get_by_role("group", name=plane).get_by_label("Fate").select_option("")
         page.get_by_role("group", name=plane).get_by_label("Factors off").select_option("0")
     press(page, "Take these losses")
-    expect(page.locator(".mistake")).to_contain_text("must add up to 3")
+    expect(page.locator(".mistake")).to_have_text(
+        "The reductions add up to 0, and must add up to 3. (Rule 11.5.9.)"
+    )
     look(page, "losses")
     page.get_by_role("group", name="kate-1").get_by_label("Factors off").select_option("3")
     press(page, "Take these losses")
     expect(page.locator(".latest")).to_contain_text("22 factors against 23 ships: 4X 1D 2A")
     follow(page, "Odds from here")
     look(page, "odds")
+    follow(page, "Back to the combat")
+    page.get_by_text("Correct a slip").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Change it", exact=True).click()
+    look(page, "correct-an-answer")
+    follow(page, "Combats")
+    look(page, "combats")
+
+
+def test_a_roll_is_made_and_a_problems_address_explains_it(server, player):
+    game = Game(server)
+    page = sit(player(PHONE), game, game.made["token"])
+    follow(page, "New roll")
+    page.get_by_label("Label").fill("Weather")
+    page.get_by_label("Roll").fill("1d10")
+    look(page, "new-roll")
+    press(page, "Go")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Weather")
+    look(page, "roll")
+    page.goto("/problems/malformed")
+    look(page, "problem", for_programmers=True)
 
 
 def test_a_chart_is_typed_in_a_grid_and_confirmed_by_the_other_seat(player):

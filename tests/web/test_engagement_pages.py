@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.builders import bomber, ok
 from tests.random_sea import engage, force, rolls, warship
-from tests.web.browsing import PHONE, look, press
+from tests.web.browsing import PHONE, follow, look, press
 
 JAPAN = [warship("tone", 3, attack=3), bomber("betty", section=3, standing_by=True)]
 FLEET = force([warship("essex", 4, type="CV"), warship("boise", 1, attack=2)]) | {"auto": True}
@@ -41,6 +41,10 @@ def test_a_round_is_played_on_a_phone(api, player):
     expect(page.locator("#question #odds")).to_contain_text("The Axis player finds the enemy: 40%")
     page.get_by_role("radio", name="Abort").check()
     look(page, "engagement-abort")
+    follow(page, "Odds to the end")
+    look(page, "engagement-odds")
+    follow(page, "Back to the engagement")
+    page.get_by_role("radio", name="Abort").check()
     press(page, "Confirm")
     expect(page.locator("#result")).to_contain_text("The Axis player aborted")
     look(page, "engagement-result")
@@ -56,6 +60,7 @@ def test_the_orders_page_shows_a_presets_conditions_and_changes_one(api, player)
     page.get_by_label("Enemy sections to include").select_option("all")
     press(page, "Give these orders")
     expect(page.get_by_role("status")).to_contain_text("I have just had a loss or I am outmatched")
+    look(page, "engagement-orders")
     assert ok(api.get(f"/v1/engagements/{view['id']}/orders/axis")) == {
         "preset": "careful",
         "sections": "all",
