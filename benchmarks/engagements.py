@@ -1,6 +1,7 @@
-"""What an engagement and its odds cost as they grow: python -m benchmarks.engagements"""
+"""What an engagement and its odds cost as they grow: python -m benchmarks.engagements [FIRST_SEED]"""
 
 import statistics
+import sys
 import time
 import tracemalloc
 
@@ -63,7 +64,7 @@ def one_answer(rounds):
     print(f"An answer in round {rounds:3}      {1000 * statistics.median(times):5.1f} ms")
 
 
-def main():
+def main(first_seed=1):
     per_entry("Warming up", [endless(5)])
     for times in (1, 3, 10):
         # Both searches succeed, so that there is a combat to measure.
@@ -77,7 +78,7 @@ def main():
         one_answer(rounds)
     for variant in ("original", "replacement"):
         runs = {"usual combat": [], "carrier combat": [], "next round": []}
-        for seed in range(301, 308):
+        for seed in range(first_seed, first_seed + 7):
             runs["usual combat"].append(
                 seconds(odds, Local().situation(raid(USUAL, variant, seed)))
             )
@@ -86,6 +87,8 @@ def main():
             )
             position = LocalSea().position(on_auto(carrier_forces(seed, variant), seed))
             runs["next round"].append(seconds(sea.next_round, *position))
+        thrice = on_auto(carrier_forces(first_seed, variant, 3), first_seed)
+        runs["3 x, next round"] = [seconds(sea.next_round, *LocalSea().position(thrice))]
         runs["whole engagement"] = [seconds(sea.whole, *position)]
         for name, each in runs.items():
             spent, bound = (
@@ -98,4 +101,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

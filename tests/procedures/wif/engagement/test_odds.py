@@ -10,7 +10,16 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from tests.builders import bomber, example, ok, refused, ship
-from tests.random_sea import LocalSea, engage, engagement, force, rolls, warship
+from tests.random_sea import (
+    LocalSea,
+    engage,
+    engagement,
+    force,
+    random_answer,
+    random_engagement,
+    rolls,
+    warship,
+)
 from tests.servers import cli
 from wif_kamikaze.campaign import engagements
 from wif_kamikaze.procedures.wif.combat.state import DAMAGED
@@ -194,6 +203,25 @@ def test_a_round_that_is_being_fought_keeps_what_has_happened():
         view = local.answer(view, {view["question"]["key"]: dice})
         checked += 1
     assert checked > 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_from_any_question_the_exact_round_agrees_with_playing_on(seed, monkeypatch):
+    local, rng = LocalSea(), random.Random(seed)
+    request = random_engagement(rng) | {"charts": "practice", "dice": "ask"}
+    for each in request["axis"]["ships"] + request["allies"]["ships"]:
+        each.setdefault("attack", 0)
+    view = local.open(request)
+    position = local.position(request)
+    for _ in range(2 * seed):
+        if question := view["question"]:
+            position = engagements.of_stored(local.session, Caller(), view["id"])
+            view = local.answer(view, {question["key"]: random_answer(rng, question)})
+    monkeypatch.setattr(sea, "ROUND_EXACT_SECONDS", math.inf)
+    exact = sea.next_round(*position, 500)
+    monkeypatch.setattr(sea, "ROUND_EXACT_SECONDS", -1)
+    played = sea.next_round(*position, 500)
+    assert fates_in(exact) == pytest.approx(fates_in(played), abs=played.error_bound + 1e-9)
 
 
 def test_only_the_combats_that_are_too_big_are_sampled(monkeypatch):
