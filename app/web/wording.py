@@ -31,6 +31,7 @@ REWORDED = {
     r"\b(?:Correct|Void|Take the survivors of) [0-9a-f]{24}\b[^.]*": "Go to the correction",
     r" with that id": " at this address",
     r"\b([Tt]he) id\b": r"\1 name",
+    r"Check the name, list it, or give it in full, with its": "List it, or type in its",
     r"\bIds are\b": "Names are",
     r"\bthat token has\b": "your link has",
     r"\bA watch token\b": "A watcher",
@@ -68,6 +69,11 @@ def mistakes_in(fault: Refusal) -> dict[str, str]:
         return {fault.pointer: BY_KIND[fault.kind]}
     faults = fault.more.get("errors") or [vars(fault)]
     return {each["pointer"]: plain(each["detail"]) for each in faults}
+
+
+def as_asked(question: str) -> str:
+    """A page draws a chart's bands round the cell, so it need not say how to send them."""
+    return question.partition(" If you also give the cell's")[0]
 
 
 def without_marks(event: str) -> str:
