@@ -16,7 +16,8 @@ from ..leaving import while_connected
 routes = router("Odds")
 Posted = Annotated[EngagementRequest, FROM_THE_LIST, examples("east-china-sea")]
 Plays = Annotated[
-    int | None, Query(ge=1, le=100_000, description="For a round that is sampled. Usually 2,000.")
+    int | None,
+    Query(ge=1, le=100_000, description="For a round that is sampled. The default is 2,000."),
 ]
 
 
