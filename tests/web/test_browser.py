@@ -160,6 +160,7 @@ def test_a_roll_is_made_and_a_problems_address_explains_it(server, player):
     look(page, "new-roll")
     press(page, "Go")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Weather")
+    expect(page.locator("#result li").first).to_have_text(re.compile(r"^Faces: \d+\.$"))
     look(page, "roll")
     page.goto("/problems/malformed")
     look(page, "problem", for_programmers=True)
