@@ -80,7 +80,7 @@ def tutorial(database, typed=True):
 class Forgetful:
     """Stands in for the database and its session, and remembers only the last row."""
 
-    row = None
+    row, events = None, ()
 
     def add(self, table, **row):
         self.row = row
