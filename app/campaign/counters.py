@@ -58,6 +58,20 @@ def show(session: Session, caller: Caller, id: str) -> Counters:
     return counters_of(GameAsStored(session, id))
 
 
+def of_side(session: Session, caller: Caller, id: str, side: str) -> list[ListedUnit]:
+    admit(caller, id)
+    return [counter.now for counter in all_of(GameAsStored(session, id), side)]
+
+
+def one(session: Session, caller: Caller, id: str, side: str, unit: str) -> Counter:
+    """`unit` is its id as the list spells it."""
+    admit(caller, id)
+    counter = find(GameAsStored(session, id), side, unit)
+    if counter is None or counter.printed.id != unit:
+        raise NotFound("That counter is not listed.")
+    return counter
+
+
 def show_loaded(
     session: Session, caller: Caller, id: str, loaded: Loaded, warnings: list[str]
 ) -> LoadedCounters:

@@ -60,8 +60,9 @@ def turn(options: Namespace) -> int:
         before = client.waiting_as_json(options.game, throw=False)[0]
         try:
             while (waiting := client.waiting_as_json(options.game)[0])["items"]:
-                task = Task.model_validate(waiting["items"][0])
-                if options.json or not _attend_to(client, options.game, waiting["side"], task):
+                if options.json or not _attend_to(
+                    client, options.game, waiting["side"], Task.model_validate(waiting["items"][0])
+                ):
                     break
         except EOFError:
             waiting = client.waiting_as_json(options.game)[0]

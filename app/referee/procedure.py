@@ -129,7 +129,10 @@ class Procedure[Request: PlayRequest = Any, Facts = Any, State: Progress = Any, 
     def results(self, view: Any, /) -> list[Section]:
         """The report's account of the outcome."""
         told = view.model_dump(include=set(self.outcome.model_fields), exclude_none=True)
-        lines = [f"{name.replace('_', ' ').capitalize()}: {spelt(told[name])}." for name in told]
+        lines = []
+        for name, value in told.items():
+            words = ", ".join(map(spelt, value if isinstance(value, list) else [value]))
+            lines.append(f"{name.replace('_', ' ').capitalize()}: {words}.")
         return [("Result", lines)]
 
     def title(self, summary: Any) -> str:

@@ -17,7 +17,7 @@ MOST_FILES = 4
 class Field(NamedTuple):
     name: str
     label: str
-    # "text", "number", "tick", "hidden", "choice", "number_choice" or "json".
+    # "text", "number", "tick", "hidden", "choice" or "json". A number can have choices too.
     kind: str = "text"
     choices: tuple[tuple[str, str], ...] = ()
 
@@ -49,8 +49,7 @@ def _value(kind: str, text: str) -> object:
         return True
     if kind == "json":
         return read_json(text.encode(errors="replace"))
-    is_number = kind.startswith("number") and re.fullmatch(r"[-+]?[0-9]{1,9}", text)
-    return int(text) if is_number else text
+    return int(text) if kind == "number" and re.fullmatch(r"[-+]?[0-9]{1,9}", text) else text
 
 
 def filled(values: Mapping[str, Any] | list[Any], at: str = "") -> Form:

@@ -86,9 +86,5 @@ class RollProcedure(Procedure[RollRequest, RollFacts, Thrown]):
     def outcome_of(self, _: RollFacts, state: Thrown) -> RollOutcome:
         return RollOutcome(faces=list(state.faces) or None, total=sum(state.faces) or None)
 
-    def results(self, view: PlainRoll) -> list[tuple[str, list[str]]]:
-        faces = ", ".join(map(str, view.faces or ()))
-        return [("Result", [f"Faces: {faces}.", f"Total: {view.total}."] if faces else [])]
-
 
 PROCEDURE = RollProcedure

@@ -24,7 +24,8 @@ from .orders.models import Orders
 from .sides import SideName
 from .units import JAPAN, Mission
 
-Year = Annotated[int, Field(ge=1936, le=1960)]
+YEARS = range(1936, 1961)
+Year = Annotated[int, Field(ge=YEARS[0], le=YEARS[-1])]
 VariantName = Annotated[Literal["original", "replacement"], AnyCase]
 
 MOST_AIRCRAFT = 200

@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import Response
 
 from ...campaign import counters, designations
-from ...errors import Malformed, NotFound, Refusal, pointing_at
-from ...procedures.wif.counters.counter import VALUES, ListedUnit
+from ...errors import Malformed, Refusal, pointing_at
+from ...procedures.wif.counters.counter import VALUES, Counter, ListedUnit
 from ...procedures.wif.counters.requests import CounterChange
 from ...procedures.wif.requests import EventRequest
 from ...procedures.wif.sides import SIDES
@@ -28,19 +28,15 @@ def _side(page: Page) -> str:
     return asked if asked in SIDES else SIDES[0]
 
 
-async def _listed(page: Page) -> dict[str, ListedUnit]:
-    both = await page.database.read_long(counters.show, page.caller, page.game_id)
-    return both.axis if _side(page) == "axis" else both.allies
-
-
 async def _show(page: Page, fault: Refusal | None = None, **more: Any) -> Response:
-    units, seat = await _listed(page), (page.caller, page.game_id)
+    seat = page.caller, page.game_id
+    units = await page.database.read_long(counters.of_side, *seat, _side(page))
     return page.render(
         "counters",
         fault,
         side=_side(page),
         total=len(units),
-        tray=tray(units.values(), page.query_params, ""),
+        tray=tray(units, page.query_params, ""),
         game=page.database.read(games.show, *seat),
         roster=await page.database.read_long(export.roster, *seat),
         **more,
@@ -71,10 +67,9 @@ async def load(page: Page) -> Response:
     return await _show(page, loaded=loaded, warnings=read.warnings)
 
 
-async def _unit(page: Page) -> ListedUnit:
-    if not (unit := (await _listed(page)).get(page.query_params.get("unit", ""))):
-        raise NotFound("That counter is not listed.")
-    return unit
+def _counter(page: Page) -> Counter:
+    unit = page.query_params.get("unit", "")
+    return page.database.read(counters.one, page.caller, page.game_id, _side(page), unit)
 
 
 def _printed_fields(unit: ListedUnit) -> list[Field]:
@@ -82,8 +77,9 @@ def _printed_fields(unit: ListedUnit) -> list[Field]:
     return [field for field in (*row.usual, *row.more) if field.name in VALUES] if row else []
 
 
-async def _show_one(page: Page, unit: ListedUnit, fault: Refusal | None = None) -> Response:
-    roster = await page.database.read_long(export.roster, page.caller, page.game_id)
+def _show_one(page: Page, fault: Refusal | None = None) -> Response:
+    counter = _counter(page)
+    unit = counter.now
     return page.render(
         "counter",
         fault,
@@ -91,14 +87,14 @@ async def _show_one(page: Page, unit: ListedUnit, fault: Refusal | None = None) 
         side=_side(page),
         form=page.fields if "values" in page.fields else fields.filled(unit.values),
         boxes=_printed_fields(unit),
-        designated=roster.units.get(unit.id) if _side(page) == "axis" else None,
+        designation=counter.designation,
         since=unit.since and page.database.read(counters.play_behind, unit.since),
     )
 
 
 @pages.get(ONE)
 async def show_one(page: Page) -> Response:
-    return await _show_one(page, await _unit(page))
+    return _show_one(page)
 
 
 def _change(page: Page, unit: ListedUnit) -> CounterChange:
@@ -115,7 +111,7 @@ def _change(page: Page, unit: ListedUnit) -> CounterChange:
 
 @pages.post(ONE)
 async def change(page: Page) -> Response:
-    unit, form, write = await _unit(page), page.fields, page.database.write
+    unit, form, write = _counter(page).now, page.fields, page.database.write
     try:
         if _side(page) != page.caller.side:
             raise Malformed("Only its owner changes a counter.")
@@ -126,5 +122,5 @@ async def change(page: Page) -> Response:
         else:
             await write(counters.change, page.caller, page.game_id, unit.id, _change(page, unit))
     except Refusal as fault:
-        return await _show_one(page, unit, fault)
-    return await _show_one(page, await _unit(page))
+        return _show_one(page, fault)
+    return _show_one(page)

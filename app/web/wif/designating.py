@@ -68,13 +68,12 @@ async def designate(page: Page) -> Response:
         if unit.kind == "aircraft" and not (unit.kamikaze or unit.deaths_head)
         if unit.state == "ready"
     ]
-    year = next((battle.year for battle in known.recent if battle.year), None)
     others = {name: text for name, text in form.items() if not name.startswith("/axis/units/")}
     return page.render(
         "designate",
         fault,
         errors=mistakes_on_the_form(fault, draft),
-        form=fields.filled({"year": year} | draft) | others,
+        form=fields.filled({"year": known.year} | draft) | others,
         tray=planes and tray(planes, form, "/axis", picked),
         occasion=OCCASION,
         particulars=PARTICULARS,

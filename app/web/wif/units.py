@@ -2,13 +2,13 @@
 
 from typing import Any, get_args
 
-from ...procedures.wif.requests import AircraftType
+from ...procedures.wif.requests import YEARS, AircraftType
 from ..fields import Field, Form, choice, read
 
 NAME = Field("id", "Name")
 TYPE = choice("type", "Type", "", *get_args(AircraftType))
 COST = Field("build_cost", "Cost", "number")
-YEAR = choice("year", "Year", "", *map(str, range(1936, 1961)))._replace(kind="number_choice")
+YEAR = choice("year", "Year", "", *map(str, YEARS))._replace(kind="number")
 REMOVE = Field("remove", "Remove", "tick")
 # A unit's full name, the id that it came with, and whether it came from a sheet.
 ROW = tuple(Field(name, "", "hidden") for name in ("name", "named", "pasted"))

@@ -102,6 +102,11 @@ class Counter(Struct):
     def now(self) -> ListedUnit:
         return self.after(self.changes)
 
+    @property
+    def designation(self) -> str | None:
+        """The id of its last one."""
+        return next((each.designation for each in self.changes[::-1] if each.designation), None)
+
     def after(self, changes: Iterable[Change]) -> ListedUnit:
         unit = ListedUnit(**asdict(self.printed), state="ready", since=None, kamikaze=False)
         for change in changes:

@@ -42,6 +42,10 @@ class Known(NamedTuple):
     # The last few fights, newest first.
     recent: list[Battle] = []
 
+    @property
+    def year(self) -> int | None:
+        return next((battle.year for battle in self.recent if battle.year), None)
+
 
 def known_to(session: Session, page: Page) -> Known:
     if not page.game:
@@ -167,7 +171,6 @@ def drawn(page: Page, layout: Layout, draft: Draft, known: Known) -> dict[str, A
         "form": form,
         "layout": layout,
         "game": known.game,
-        "draft": draft,
         "rows": rows,
         "wanted": wanted,
         "trays": trays,

@@ -50,7 +50,7 @@ OPTIONS = (
 )
 AUTO = Field("auto", "Play this side by the default orders", "tick")
 ASK_LINE_UP = Field("ask_line_up", "Ask me for the line-up", "tick")
-SECTION = choice("section", "Section", "", *map(str, SECTIONS))._replace(kind="number_choice")
+SECTION = choice("section", "Section", "", *map(str, SECTIONS))._replace(kind="number")
 KAMIKAZE = Field("kamikaze", "Kamikaze", "tick")
 CARRIER, POWER = Field("carrier", "Carrier"), Field("power", "Power")
 FACE_DOWN = Field("face_down", "Face down", "tick")

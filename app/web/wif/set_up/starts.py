@@ -80,8 +80,7 @@ def start(page: Page, layout: Layout, known: Known) -> tuple[Draft, list[str]]:
         request["his_own"] = any(request.get(side) is None for side in SIDES)
         notes = ["Answers that were sent ahead are left out."] * bool(request.pop("answers", None))
         return _draft(request, layout, known), notes
-    year = next((battle.year for battle in known.recent if battle.year), None)
-    return _draft({"year": year, "active_side": page.caller.side or None}, layout, known), []
+    return _draft({"year": known.year, "active_side": page.caller.side or None}, layout, known), []
 
 
 def _draft(request: Draft, layout: Layout, known: Known) -> Draft:
